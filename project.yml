@@ -1,0 +1,275 @@
+title: Public entity recognition
+description: >-
+  Builds `de_pubent`, which finds politicians, parties, authorities, media and journalists in
+  German text, by continuous fine-tuning of XLM-R on weak and then on clean labels (Nenno 2024).
+
+vars:
+  version: 0.1.0
+  config: configs/base.cfg
+  gpu_id: -1
+  aggregator: majority
+  weak_words: 100000
+  weak_epochs: 1
+  clean_epochs: 4
+
+directories: [assets, corpus, training, metrics, packages]
+
+workflows:
+  all: [check, gazetteer, corpus, train-weak, train-cft, export, evaluate, package, install]
+  compare:
+    [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
+     train-clean-small, evaluate-stages]
+
+commands:
+  - name: check
+    help: Say which assets are present and how to get the rest
+    script:
+      - python scripts/check_assets.py assets corpus/inventory.json
+    no_skip: true
+    outputs: [corpus/inventory.json]
+
+  - name: gazetteer
+    help: Merge the starter gazetteer, the name lists and assets/names.csv
+    script:
+      - python scripts/build_gazetteer.py assets assets/names.csv corpus/gazetteer.json
+    deps: [corpus/inventory.json, assets/names.csv, spacy_pubent/gazetteer/data]
+    outputs: [corpus/gazetteer.json]
+
+  - name: corpus
+    help: Join the clean labels with their texts, label more text weakly, and write DocBins
+    script:
+      - >-
+        python scripts/build_corpus.py assets corpus metrics/corpus.md
+        --weak-words ${vars.weak_words} --aggregator ${vars.aggregator}
+    deps: [corpus/inventory.json, corpus/gazetteer.json, corpus/labels, assets/sample.jsonl]
+    outputs:
+      [corpus/weak.spacy, corpus/clean.spacy, corpus/clean-small.spacy, corpus/dev.spacy,
+       corpus/dev.jsonl, metrics/corpus.md]
+
+  # Without the gazetteer's hints, which would give the weak labels away.
+  - name: train-weak
+    help: Train on the weak labels (FT_w)
+    script:
+      - >-
+        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        --output training/weak --paths.train corpus/weak.spacy
+        --settings.epochs ${vars.weak_epochs}
+    deps: ["${vars.config}", corpus/weak.spacy, corpus/gazetteer.json]
+    outputs: [training/weak/model-last]
+
+  - name: train-cft
+    help: Go on from FT_w with the clean labels (CFT)
+    script:
+      - >-
+        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        --output training/cft --paths.train corpus/clean.spacy
+        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+        --paths.start_from training/weak/model-last/pubent
+    deps: ["${vars.config}", corpus/clean.spacy, corpus/gazetteer.json, training/weak/model-last]
+    outputs: [training/cft/model-last]
+
+  - name: train-clean
+    help: Train on the clean labels alone (FT_c)
+    script:
+      - >-
+        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        --output training/clean --paths.train corpus/clean.spacy
+        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+    deps: ["${vars.config}", corpus/clean.spacy, corpus/gazetteer.json]
+    outputs: [training/clean/model-last]
+
+  - name: train-cft-small
+    help: CFT with the paper's 3,090 clean sentences
+    script:
+      - >-
+        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        --output training/cft-small --paths.train corpus/clean-small.spacy
+        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+        --paths.start_from training/weak/model-last/pubent
+    deps: ["${vars.config}", corpus/clean-small.spacy, corpus/gazetteer.json, training/weak/model-last]
+    outputs: [training/cft-small/model-last]
+
+  - name: train-clean-small
+    help: FT_c with the paper's 3,090 clean sentences
+    script:
+      - >-
+        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        --output training/clean-small --paths.train corpus/clean-small.spacy
+        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+    deps: ["${vars.config}", corpus/clean-small.spacy, corpus/gazetteer.json]
+    outputs: [training/clean-small/model-last]
+
+  - name: export
+    help: Turn CFT into a calibrated int8 pipeline that needs no torch
+    script:
+      - >-
+        python scripts/export.py training/cft/model-last corpus/dev.jsonl corpus/inventory.json
+        training/de_pubent ${vars.version}
+    deps: [training/cft/model-last, corpus/dev.jsonl, corpus/inventory.json]
+    outputs: [training/de_pubent]
+
+  - name: evaluate
+    help: Score the ruler, FT_w, CFT and the exported pipeline on dev and every test set
+    script:
+      - >-
+        python -m spacy_pubent evaluate corpus/dev.jsonl corpus/labels --output metrics/all
+        --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
+        --model FT_w=training/weak/model-last --model CFT=training/cft/model-last
+        --model de_pubent=training/de_pubent
+    deps: [corpus/inventory.json, corpus/labels, training/de_pubent]
+    outputs: [metrics/all]
+
+  - name: evaluate-stages
+    help: The paper's comparison of the baseline, FT_w, FT_c and CFT
+    script:
+      - >-
+        python -m spacy_pubent evaluate corpus/dev.jsonl corpus/labels --output metrics/compare
+        --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
+        --model FT_w=training/weak/model-last
+        --model FT_c-3090=training/clean-small/model-last
+        --model CFT-3090=training/cft-small/model-last
+        --model FT_c=training/clean/model-last --model CFT=training/cft/model-last
+    deps:
+      [corpus/inventory.json, corpus/labels, training/cft/model-last, training/clean/model-last,
+       training/cft-small/model-last, training/clean-small/model-last]
+    outputs: [metrics/compare]
+
+  - name: package
+    help: Build the wheel
+    script:
+      - python -m spacy package training/de_pubent packages --build wheel --force
+    deps: [training/de_pubent]
+    outputs: ["packages/de_pubent-${vars.version}/dist"]
+
+  - name: install
+    help: Install the wheel and try it in a fresh process
+    script:
+      - >-
+        python -m pip install --force-reinstall --no-deps
+        packages/de_pubent-${vars.version}/dist/de_pubent-${vars.version}-py3-none-any.whl
+      - python scripts/smoke_test.py de_pubent
+    deps: ["packages/de_pubent-${vars.version}/dist"]
+
+  - name: benchmark
+    help: Time de_pubent and its training beside stock spacy-transformers
+    script:
+      - python scripts/benchmark.py assets corpus/clean.spacy ${vars.config} metrics/speed.md
+    deps: [corpus/clean.spacy]
+
+# The one list of sources; `pubent fetch GROUP` reads it too.
+assets:
+  - dest: assets/bundestag.tar.gz
+    url: https://codeload.github.com/mathias-goebel/plenarsitzungsprotokolle/tar.gz/fc6207104f5d7fe5f1e96a4d6664a5b91abc967a
+    description: Bundestag speeches, 2021-25
+    licence: official works (§ 5 UrhG)
+    group: corpora
+  - dest: assets/drucksachen.tar.gz
+    url: https://codeload.github.com/thunderquack/BundestagDigest/tar.gz/6478fe8a3783cfadbe6ede692d1a5ff96126fc05
+    description: Parliamentary questions, 2025
+    licence: official works (§ 5 UrhG)
+    group: corpora
+  - dest: assets/wikipedia.tar.gz
+    url: https://codeload.github.com/dennlinger/klexikon/tar.gz/c909f38794b244c2d55d5b0037755390c56c9610
+    description: German Wikipedia articles, from the Klexikon data set
+    licence: CC BY-SA
+    group: corpora
+  - dest: assets/wikinews.tar.gz
+    url: https://codeload.github.com/uhh-lt/german-news-quotation-attribution-2024/tar.gz/74e7bd6d1b57b662865f570c4d1de26ff15d2689
+    description: German Wikinews, 2004-22
+    licence: CC BY (the articles only)
+    group: corpora
+  - dest: assets/tweets.tar.gz
+    url: https://codeload.github.com/uds-lsv/GermEval-2018-Data/tar.gz/9877472d39523effd54cd079b4c61157ed141508
+    description: GermEval 2018 tweets
+    licence: CC BY 4.0
+    group: corpora
+  - dest: assets/dboes.tar.gz
+    url: https://codeload.github.com/Leibniz-HBI/DBoeS-data/tar.gz/6cd9f30f8f4b8bed5d911423ebcf9cd9d9848e11
+    description: DBoeS, the database of public speakers (Schmidt, Merten, Münch)
+    licence: CC BY 4.0
+    group: names
+  - dest: assets/btmembers.tar.gz
+    url: https://codeload.github.com/jolyphil/btmembers/tar.gz/84eb690bdc4e6494aae1e6c82b94ba62939f6c5f
+    description: Members of the Bundestag since 1949
+    licence: MIT
+    group: names
+  - dest: assets/publicbodies.tar.gz
+    url: https://codeload.github.com/okfn/publicbodies/tar.gz/c95036702832bddf36abecd4a87378860638c46a
+    description: Public bodies
+    licence: PDDL
+    group: names
+  - dest: assets/first-names.tar.gz
+    url: https://codeload.github.com/berlinonline/haeufige-vornamen-berlin/tar.gz/e8760a76ae719468e7a3804d3e679763085c734d
+    description: First names given in Berlin
+    licence: CC BY 3.0 DE
+    group: names
+  - dest: assets/bundestag-qids.tar.gz
+    url: https://codeload.github.com/lucaswerkmeister/bundestag/tar.gz/c6938d2823d8c1abfa202953eb43f454b53b5911
+    description: Wikidata ids of Bundestag members
+    licence: none stated
+    group: names
+  - dest: assets/partyfacts.tar.gz
+    url: https://codeload.github.com/hdigital/partyfactsdata/tar.gz/764de8978f84ba41a1c88752d6a00b9a4d05f599
+    description: Party Facts
+    licence: MIT
+    group: names
+  - dest: assets/gnad.tar.gz
+    url: https://codeload.github.com/tblock/10kGNAD/tar.gz/da845fe4a16f02a8de10903ffbc636d1c8d21862
+    description: 10kGNAD, articles of Der Standard; never for training
+    licence: CC BY-NC-SA 4.0
+    group: evaluation
+    extra: true
+  - dest: assets/ntrex.tar.gz
+    url: https://codeload.github.com/MicrosoftTranslator/NTREX/tar.gz/8561f6a622db9edad1217683e5c83daefd8bb2bf
+    description: NTREX, parallel news articles
+    licence: CC BY-SA 4.0
+    group: evaluation
+    extra: true
+  - dest: assets/crossner.tar.gz
+    url: https://codeload.github.com/zliucr/CrossNER/tar.gz/2e7ba2a7798c961e3f29fbc51252c5a8d40224bf
+    description: CrossNER (Liu et al. 2021)
+    licence: MIT
+    group: benchmarks
+    extra: true
+  - dest: assets/hipe.tar.gz
+    url: https://codeload.github.com/hipe-eval/HIPE-2022-data/tar.gz/147f5bc3c7fb7e5c6b024a9ffd6503cd019fb9ea
+    description: HIPE-2022 (Ehrmann et al.)
+    licence: CC BY-NC-SA 4.0 and CC BY 4.0
+    group: benchmarks
+    extra: true
+  - dest: assets/neiss.tar.gz
+    url: https://codeload.github.com/NEISSproject/NERDatasets/tar.gz/00d1b8589deac560fd0dc78c5394dc559a65889c
+    description: Arendt and Sturm editions (Zöllner et al. 2021)
+    licence: CC BY-NC-SA 3.0 DE and CC BY 4.0
+    group: benchmarks
+    extra: true
+  - dest: assets/europeana.tar.gz
+    url: https://codeload.github.com/EuropeanaNewspapers/ner-corpora/tar.gz/6bf838d23112c255fd81431b1187ab30ef6c2d90
+    description: Europeana newspapers (Neudecker 2016)
+    licence: CC0
+    group: benchmarks
+    extra: true
+  - dest: assets/estner.tar.gz
+    url: https://codeload.github.com/TartuNLP/EstNER/tar.gz/9ccaa3f6fd5336fee2e6435a2a7fd499485c208d
+    description: EstNER, main corpus (Sirts 2023)
+    licence: CC BY 4.0
+    group: benchmarks
+    extra: true
+  - dest: assets/estner-new.tar.gz
+    url: https://codeload.github.com/TartuNLP/EstNER_new/tar.gz/85c749e61e04c723f1440c03441c3b5174064594
+    description: EstNER, new corpus (Sirts 2023)
+    licence: CC BY 4.0
+    group: benchmarks
+    extra: true
+  - dest: assets/legal-ner.tar.gz
+    url: https://codeload.github.com/elenanereiss/Legal-Entity-Recognition/tar.gz/f9c2b950898c56fdc328e553d5537c7611a0ffb1
+    description: German court decisions (Leitner et al. 2019)
+    licence: CC BY 4.0, with a non-commercial notice
+    group: benchmarks
+    extra: true
+  - dest: assets/wic-tsv-de.tar.gz
+    url: https://codeload.github.com/semantic-web-company/austrian_court_decisions/tar.gz/f09298abe994b21da94a821b25bde4b6fc50b41f
+    description: German target-sense verification (Revenko et al. 2021)
+    licence: none stated
+    group: benchmarks
+    extra: true

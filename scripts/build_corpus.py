@@ -1,0 +1,60 @@
+"""Write the clean and the weak corpus as DocBins, and rate the labelling functions on dev."""
+
+from collections import Counter
+from dataclasses import astuple
+from pathlib import Path
+
+from spacy_pubent.cli.running import run
+from spacy_pubent.evaluation.markdown import table
+from spacy_pubent.formats.docs import write_docbin
+from spacy_pubent.formats.labels import write_labels
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.text.mentions import LABELS, Passage
+from spacy_pubent.training.corpora import clean_corpus, weak_corpus
+from spacy_pubent.training.sampling import sentence_sample
+from spacy_pubent.training.weak import WeakLabeller, rate_functions
+
+PAPER_SENTENCES = 3090
+
+
+def summary(name: str, passages: list[Passage]) -> list[object]:
+    counts = Counter(mention.label for passage in passages for mention in passage.mentions)
+    words = sum(len(passage.text.split()) for passage in passages)
+    return [name, len(passages), words, *(counts[label] for label in LABELS)]
+
+
+def main(
+    assets: Path, corpus: Path, report: Path, weak_words: int = 100_000, aggregator: str = "majority"
+) -> None:
+    clean = clean_corpus(corpus / "labels", assets / "sample.jsonl", assets)
+    labeller = WeakLabeller(Rules(Gazetteer.from_disk(corpus / "gazetteer.json")), aggregator)
+    splits = {
+        "weak": weak_corpus(labeller, clean, assets, weak_words),
+        "clean": clean.train,
+        "clean-small": sentence_sample(clean.train, PAPER_SENTENCES),
+        "dev": clean.dev,
+    }
+    for name, passages in splits.items():
+        write_docbin(corpus / f"{name}.spacy", passages)
+    write_labels(corpus / "dev.jsonl", clean.dev)
+    sections = [
+        "# Corpora\n",
+        table(["corpus", "passages", "words", *LABELS], (summary(*s) for s in splits.items())),
+        *(
+            f"- {file}: {count} passages are left out, since {source} is not downloaded."
+            for file, sources in clean.left_out.items()
+            for source, count in sources.items()
+        ),
+        f"\n## Labelling functions on dev ({aggregator})\n",
+        table(
+            ["function", "votes", "coverage", "conflicts", "precision"],
+            map(astuple, rate_functions(labeller, clean.dev)),
+        ),
+    ]
+    report.write_text("\n".join(sections), encoding="utf-8")
+    print(*sections, sep="\n")
+
+
+if __name__ == "__main__":
+    run(main)

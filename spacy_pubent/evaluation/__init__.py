@@ -1,0 +1,1 @@
+"""Scores of predicted mentions against labelled ones."""

@@ -1,0 +1,144 @@
+"""Labelled passages as JSONL: with their text, or stand-off, as an address and a hash."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.sources.catalogue import catalogue, is_present
+from spacy_pubent.sources.documents import CORPORA, Address, read_documents
+from spacy_pubent.text.mentions import Mention, Passage, english_label
+from spacy_pubent.text.words import split_words
+
+Record = dict[str, Any]
+_STANDOFF_FIELDS = ("source", "path", "start", "end", "sha256")
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    passages: list[Passage]
+    left_out: Counter[str]
+    """The number of passages for each source that is not downloaded."""
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _records(path: Path) -> Iterator[tuple[str, Record]]:
+    if not path.is_file():
+        raise PubentError(f"{path} does not exist. Check the path.")
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        place = f"{path}, row {number}"
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except ValueError as error:
+            raise PubentError(f"{place}: {error}. Write one JSON object a line, in UTF-8.") from None
+        if not isinstance(record, dict) or not isinstance(record.get("spans"), list):
+            raise PubentError(f'{place}: no list of "spans". Write [] for a text without any.')
+        is_standoff = all(name in record for name in _STANDOFF_FIELDS)
+        if not (isinstance(record.get("text"), str) or is_standoff and record["source"] in CORPORA):
+            raise PubentError(
+                f'{place}: give a "text", or {", ".join(_STANDOFF_FIELDS)} with a source out of '
+                f"{', '.join(CORPORA)}."
+            )
+        yield place, record
+
+
+def _address(record: Record) -> Address:
+    return Address(record["source"], record["path"], record.get("record"))
+
+
+def _document(place: str, record: Record) -> str:
+    if "source" in record and "path" in record:
+        return _address(record).document
+    return str(record.get("document") or record.get("id") or place)
+
+
+def documents_of(paths: Iterable[Path]) -> set[str]:
+    """The documents from which the files' passages come, downloaded or not."""
+    return {_document(*row) for path in paths for row in _records(path)}
+
+
+def read_labels(paths: Iterable[Path], assets: Path) -> dict[Path, LabelledSet]:
+    """Read the files, taking the text of stand-off rows from the archives in `assets`."""
+    rows = {path: list(_records(path)) for path in paths}
+    wanted = {_address(r) for records in rows.values() for _, r in records if "text" not in r}
+    present = {source for source in CORPORA if is_present(source, assets)}
+    texts = {
+        address: text
+        for source in present & {address.source for address in wanted}
+        for address, text in read_documents(source, assets)
+        if address in wanted
+    }
+    sets = {path: LabelledSet([], Counter()) for path in rows}
+    for path, records in rows.items():
+        for place, record in records:
+            if "text" in record or record["source"] in present:
+                text = record["text"] if "text" in record else _cut(place, record, texts, assets)
+                mentions = _mentions(place, text, record["spans"])
+                sets[path].passages.append(Passage(text, mentions, _document(place, record)))
+            else:
+                sets[path].left_out[record["source"]] += 1
+    return sets
+
+
+def _cut(place: str, record: Record, texts: dict[Address, str], assets: Path) -> str:
+    text = texts.get(_address(record), "")[record["start"] : record["end"]]
+    if text_hash(text) != record["sha256"]:
+        source = catalogue()[record["source"]]
+        fault = f"has the hash {text_hash(text)}, not {record['sha256']}" if text else "is missing"
+        raise PubentError(
+            f"{place}: the passage in {record['path']} {fault}. Delete {source.path(assets)} and "
+            f"run `{source.remedy}`, or undo the change to this row."
+        )
+    return text
+
+
+def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
+    words = split_words(text)
+    starts, ends = set(words.starts), set(words.ends)
+    mentions, faults = [], []
+    for span in spans:
+        match span:
+            case {"start": int(start), "end": int(end), "label": str(label)} if label:
+                mentions.append(Mention(start, end, english_label(label), 1.0, span.get("entity") or ""))
+            case _:
+                faults.append(f"{span} needs a whole-number start and end, and a label")
+    reached = 0
+    for mention in sorted(mentions):
+        shown = f"{mention.start}-{mention.end} {text[mention.start : mention.end]!r}"
+        if mention.start >= mention.end or mention.start not in starts or mention.end not in ends:
+            faults.append(f"{shown} does not cover whole words")
+        elif mention.start < reached:
+            faults.append(f"{shown} overlaps the span before it")
+        reached = max(reached, mention.end)
+    if faults:
+        raise PubentError(f"{place}: the span {'; the span '.join(faults)}. Correct the offsets.")
+    return tuple(sorted(mentions))
+
+
+def write_labels(path: Path, passages: Iterable[Passage]) -> None:
+    srsly.write_jsonl(
+        path,
+        (
+            {
+                "document": passage.document,
+                "text": passage.text,
+                "spans": [
+                    {"start": m.start, "end": m.end, "label": m.label}
+                    | ({"entity": m.entity} if m.entity else {})
+                    for m in passage.mentions
+                ],
+            }
+            for passage in passages
+        ),
+    )

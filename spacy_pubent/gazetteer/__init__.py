@@ -1,0 +1,1 @@
+"""Name lists, and the rules that match them in text."""

@@ -1,0 +1,71 @@
+"""The actors' written forms, indexed for lookup."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.text.mentions import PEOPLE
+from spacy_pubent.text.words import split_words
+
+_COUNTRY_CODE = re.compile(r" \([A-Z]{2}\)$")
+_SHORTEST_SHOUTED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """One written form of an actor."""
+
+    form: str
+    actor: Actor
+    is_ambiguous: bool
+
+
+def _names(actor: Actor) -> Iterator[Name]:
+    for form in (_COUNTRY_CODE.sub("", actor.name), *actor.aliases, *actor.ambiguous):
+        yield Name(form, actor, form in actor.ambiguous)
+
+
+def without_genitive(form: str) -> str:
+    return form.removesuffix("s").removesuffix("'")
+
+
+class NameIndex:
+    def __init__(self, actors: list[Actor]) -> None:
+        self.names: dict[tuple[str, ...], Name] = {}
+        self.surnames: dict[str, Actor] = {}
+        self.tags: dict[str, Name] = {}
+        """Handles and what hashtags are made of, in lower case and without spaces."""
+        self._longest: dict[str, int] = {}
+        for actor in actors:
+            if actor.label in PEOPLE:
+                self.surnames.setdefault(actor.name.split()[-1], actor)
+            for name in _names(actor):
+                self._add(name)
+
+    def _add(self, name: Name) -> None:
+        form = name.form
+        words = form.split() if form.replace(" ", "").isalpha() else split_words(form).forms
+        if form.startswith("@"):
+            self.tags.setdefault(form[1:].lower(), name)
+        elif words:
+            spellings = [tuple(words)]
+            if name.actor.prominent:
+                self.tags.setdefault("".join(words).lower(), name)
+                if name.actor.label not in PEOPLE and len(form) >= _SHORTEST_SHOUTED:
+                    spellings.append(tuple(word.upper() for word in words))
+            for key in spellings:
+                self.names.setdefault(key, name)
+                self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
+
+    def longest_at(self, forms: list[str], start: int) -> tuple[int, Name] | None:
+        """The longest name that begins at `start`, plain or in the genitive, and where it ends."""
+        longest = self._longest.get(forms[start], 1)
+        for end in range(min(start + longest, len(forms)), start, -1):
+            key = tuple(forms[start:end])
+            name = self.names.get(key)
+            if name is None and key[-1].endswith("s"):
+                name = self.names.get((*key[:-1], without_genitive(key[-1])))
+            if name:
+                return end, name
+        return None

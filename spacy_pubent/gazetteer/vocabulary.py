@@ -1,0 +1,87 @@
+"""The common words around names: offices, institutions, places, titles."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from spacy_pubent.gazetteer.tables import Row
+
+HEAD, WORD, BOUND, PLACED = "head", "word", "bound", "placed"
+_ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
+_SHORTEST_STEM = 2
+_OFFICE_FORMS = ("masculine", "feminine", "masculine_plural", "feminine_plural")
+
+
+@dataclass(frozen=True, slots=True)
+class Noun:
+    """An office or institution word. `use` is explained in docs/rules.md."""
+
+    label: str
+    use: str
+    is_office: bool
+    is_plural: bool = False
+
+
+def inclusive_forms(feminine: str) -> list[str]:
+    """Ministerinnen → Minister*innen, Minister:innen, MinisterInnen and the like."""
+    match = re.fullmatch(r"(.+?)in(nen)?", feminine)
+    if not match:
+        return []
+    marks = ("*in", ":in", "In", "_in", "/in", "/-in")
+    return [match[1] + mark + (match[2] or "") for mark in marks]
+
+
+def _office_forms(row: Row) -> Iterator[tuple[str, bool]]:
+    masculine, feminine, masculines, feminines = (row[column] for column in _OFFICE_FORMS)
+    for form in (masculine, feminine, *inclusive_forms(feminine)):
+        yield form, False
+    for form in (masculines, feminines, *inclusive_forms(feminines), masculines + "n"):
+        yield form, True
+    yield masculine + "s", False
+
+
+def _adjectives(stems: Iterable[str]) -> set[str]:
+    """Inflect lower-case stems; "Berliner" and its like never change."""
+    forms = set()
+    for stem in filter(None, stems):
+        invariant = stem.endswith("er") and stem[0].isupper()
+        for form in [stem] if invariant else [stem + ending for ending in _ADJECTIVE_ENDINGS]:
+            forms.update((form, form[0].upper() + form[1:]))
+    return forms
+
+
+class Vocabulary:
+    def __init__(self, word_lists: dict[str, list[Row]]) -> None:
+        self.nouns: dict[str, Noun] = {}
+        for row in word_lists["offices"]:
+            for form, is_plural in _office_forms(row):
+                if len(form) > 1:
+                    self.nouns.setdefault(form, Noun(row["label"], row["use"], True, is_plural))
+        for row in word_lists["institutions"]:
+            word = row["word"]
+            for form in (word, word + "s", word + "es", re.sub("ium$", "ien", word)):
+                self.nouns.setdefault(form, Noun(row["label"], row["use"], False))
+        self.heads = {form.lower(): noun for form, noun in self.nouns.items() if noun.use == HEAD}
+
+        def modifiers(kind: str) -> list[str]:
+            return [row["word"] for row in word_lists["modifiers"] if row["kind"] == kind]
+
+        self.statuses = _adjectives(modifiers("status"))
+        self.titles = {title.rstrip(".") for title in modifiers("title")}
+        self.particles = set(modifiers("particle"))
+        self.places = {row["name"] for row in word_lists["places"]}
+        self.place_words = {place + "s" for place in self.places} | _adjectives(
+            stem for row in word_lists["places"] for stem in row["adjective"].split("|")
+        )
+
+    def noun(self, form: str) -> Noun | None:
+        """Look up a word whole, by its last hyphenated part, or by the head that ends it."""
+        if not form[0].isupper():
+            return None
+        last = form.rpartition("-")[2]
+        found = self.nouns.get(form) or self.nouns.get(last)
+        if found and found.use != BOUND:
+            return found
+        lowered = last.lower()
+        heads = (self.heads.get(lowered[cut:]) for cut in range(_SHORTEST_STEM, len(last) - 2))
+        return next(filter(None, heads), found)

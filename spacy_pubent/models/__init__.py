@@ -1,0 +1,1 @@
+"""From words to windows of pieces, through an encoder, to mentions."""

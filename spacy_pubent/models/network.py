@@ -1,0 +1,112 @@
+"""The trainable network: a BERT-family encoder with hints and a tagging head."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AutoModel
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.models.windows import Window
+
+_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+_DROPOUT_IN_256 = 26
+
+
+@cache
+def _has_fast_bf16(device: torch.device) -> bool:
+    """Without hardware support, bf16 is emulated and slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+class Tagger(nn.Module):
+    """Runs the encoder's own modules over all windows of a batch at once, without padding.
+
+    `config.pubent` holds `tags`, `hints` and `frozen_layers`. Hints enter above the frozen
+    layers, so that no gradient has to pass through those, and again at the head.
+    """
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        config = self.config = encoder.config
+        if config.model_type not in _FAMILY or config.hidden_act != "gelu":
+            raise PubentError(
+                f"The encoder is a {config.model_type} model with {config.hidden_act}. Choose one "
+                f"with gelu from these families: {', '.join(_FAMILY)}."
+            )
+        sizes = config.pubent
+        self.embeddings, self.layers = encoder.embeddings, encoder.encoder.layer
+        self.frozen_layers: int = min(max(sizes["frozen_layers"], 0), len(self.layers) - 1)
+        self.first_position: int = 0 if config.model_type == "bert" else config.pad_token_id + 1
+        self.hint_vectors = nn.Parameter(torch.zeros(sizes["hints"], config.hidden_size))
+        self.hint_logits = nn.Parameter(torch.zeros(sizes["hints"], sizes["tags"]))
+        self.head = nn.Linear(config.hidden_size, sizes["tags"])
+        self.embeddings.requires_grad_(sizes["frozen_layers"] < 0)
+        self.layers[: self.frozen_layers].requires_grad_(False)
+
+    # spacy-transformers builds and restores its model through these two.
+    @classmethod
+    def from_pretrained(cls, name: str, config: Any) -> "Tagger":
+        return cls(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
+
+    @classmethod
+    def from_config(cls, config: Any) -> "Tagger":
+        return cls(AutoModel.from_config(config))
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        """Return one row of logits per piece, window after window."""
+        device = self.head.weight.device
+        lengths = [len(window.pieces) for window in windows]
+        pieces = torch.cat([torch.from_numpy(window.pieces) for window in windows]).to(device)
+        hints = torch.cat([torch.from_numpy(window.hints) for window in windows]).to(device)
+        positions = torch.cat([torch.arange(length) for length in lengths]).to(device)
+        states = self.embeddings.LayerNorm(
+            self.embeddings.word_embeddings(pieces) + self.position_vectors()[positions]
+        )
+        hinted = states.new_zeros(len(hints), len(self.hint_vectors)).scatter_(1, hints, 1.0)
+        hinted[:, 0] = 0
+        with torch.autocast(device.type, torch.bfloat16, self.training and _has_fast_bf16(device)):
+            for depth, layer in enumerate(self.layers):
+                if depth == self.frozen_layers:
+                    states = states + hinted @ self.hint_vectors
+                states = self._layer(layer, states, lengths, depth >= self.frozen_layers)
+        return self.head(self._dropout(states, True)) + hinted @ self.hint_logits
+
+    def position_vectors(self) -> Tensor:
+        positions = self.embeddings.position_embeddings.weight[self.first_position :]
+        return positions + self.embeddings.token_type_embeddings.weight[0]
+
+    def _layer(self, layer: Any, states: Tensor, lengths: list[int], is_trained: bool) -> Tensor:
+        attention, heads = layer.attention, self.config.num_attention_heads
+        queries, keys, values = (
+            project(states).unflatten(1, (heads, -1)).transpose(0, 1).split(lengths, 1)
+            for project in (attention.self.query, attention.self.key, attention.self.value)
+        )
+        mixed = torch.cat(
+            [_attend(*window).transpose(0, 1) for window in zip(queries, keys, values, strict=True)]
+        )
+        update = attention.output.dense(mixed.flatten(1))
+        states = attention.output.LayerNorm(states + self._dropout(update, is_trained))
+        update = layer.output.dense(layer.intermediate(states))
+        return layer.output.LayerNorm(states + self._dropout(update, is_trained))
+
+    def _dropout(self, states: Tensor, is_trained: bool) -> Tensor:
+        """Draw a byte per element: torch's own dropout takes an eighth of a CPU step."""
+        if not (self.training and is_trained):
+            return states
+        draws = torch.empty(states.numel() // 8 + 1, dtype=torch.int64, device=states.device)
+        noise = draws.random_(-(2**63), None).view(torch.uint8)[: states.numel()]
+        kept = (noise.view(states.shape) >= _DROPOUT_IN_256).to(states.dtype)
+        return states * kept.mul_(256 / (256 - _DROPOUT_IN_256))
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    if query.is_cuda:
+        return scaled_dot_product_attention(query[None], key[None], value[None])[0]
+    # On a CPU, plain products are three times as fast as the fused kernel's bf16 backward pass.
+    return torch.softmax((query * query.shape[-1] ** -0.5) @ key.mT, dim=-1) @ value

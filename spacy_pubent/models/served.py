@@ -1,0 +1,86 @@
+"""The encoder that serves: an int8 ONNX graph. Needs neither torch nor transformers."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from thinc.api import Model, Shim
+
+from spacy_pubent.models.windows import Floats, Window
+
+GRAPH, EMBEDDINGS, SCALES = "graph.onnx", "embeddings.int8", "embedding_scales.float32"
+TRAINABLE = "trainable.bin"
+"""The layers in 16 bit, from which training can go on. Prediction never reads them."""
+FILES = (GRAPH, EMBEDDINGS, SCALES, TRAINABLE)
+_MOST_THREADS = 16
+
+
+class OnnxShim(Shim):
+    """Encodes each window in a call of its own, on one thread, and several windows at a time.
+
+    The graph takes its int8 scales from its input, so batching windows would let a text's
+    result depend on its neighbours. A session without threads of its own also survives a fork.
+    """
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(None)
+        self.threads = threads
+        self.load({})
+
+    def load(self, files: dict[str, Any]) -> None:
+        """Take the contents of `FILES`, as bytes or mapped from disk."""
+        self.files = files
+        self._session: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        files = {name: bytes(content) for name, content in self.files.items()}
+        return self.__dict__ | {"files": files, "_session": None}
+
+    def embeddings(self) -> tuple[np.ndarray, np.ndarray]:
+        """The int8 vector of each piece, and its scale."""
+        scales = np.frombuffer(self.files[SCALES], dtype="<f4")
+        return np.frombuffer(self.files[EMBEDDINGS], dtype=np.int8).reshape(len(scales), -1), scales
+
+    def encode(self, windows: list[Window]) -> list[Floats]:
+        session = self._session = self._session or self._open()
+        embeddings, scales = self.embeddings()
+
+        def encode_one(window: Window) -> Floats:
+            vectors = embeddings[window.pieces] * scales[window.pieces, None]
+            return session.run(None, {"vectors": vectors[None], "hints": window.hints[None]})[0][0]
+
+        threads = min(self.threads or _usable_cores(), len(windows))
+        if threads <= 1:
+            return [encode_one(window) for window in windows]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(encode_one, windows))
+
+    def _open(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for each window length.
+        # x86 processors without VNNI overflow on signed 8-bit weights unless this is set.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        graph = bytes(self.files[GRAPH])
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def _usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+def _forward(model: Model, windows: list[Window], is_train: bool) -> tuple[list[Floats], Callable]:
+    shim = model.shims[0]
+    assert isinstance(shim, OnnxShim)
+    return shim.encode(windows), lambda gradients: windows
+
+
+def build_served(threads: int = 0) -> Model[list[Window], list[Floats]]:
+    """The architecture `pubent.OnnxEncoder.v1`. With `threads` at 0, it uses every core."""
+    return Model("pubent_onnx", _forward, shims=[OnnxShim(threads)])

@@ -1,0 +1,91 @@
+"""A text of any length as windows that the encoder can take.
+
+Windows hold whole sentences and do not overlap, so each word is encoded once and still sees its
+neighbouring sentences.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_pubent.text.sentences import sentence_starts
+from spacy_pubent.text.words import Words
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+
+ENCODER_LIMIT = 510
+"""The pieces that a BERT-style encoder takes between its opening and closing piece."""
+_CONTEXT_INSIDE_SENTENCE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The encoder's input, which labels the words `start` to `end` of its text."""
+
+    pieces: Ints
+    hints: Ints
+    start: int
+    end: int
+    bounds: Ints
+    """Word `start + i` has the pieces `bounds[i]` to `bounds[i + 1]`; the others are context."""
+
+    def pool(self, rows: Floats) -> Floats:
+        """Average one row per piece to one row per word."""
+        sums = np.add.reduceat(rows[: self.bounds[-1]], self.bounds[:-1])
+        return sums / np.diff(self.bounds).astype(np.float32)[:, None]
+
+    def spread(self, gradient: Floats) -> Floats:
+        """The backward pass of `pool`."""
+        counts = np.diff(self.bounds)
+        rows = np.zeros((len(self.pieces), gradient.shape[1]), dtype=np.float32)
+        rows[self.bounds[0] : self.bounds[-1]] = np.repeat(gradient / counts[:, None], counts, 0)
+        return rows
+
+
+def cut_windows(
+    words: Words,
+    pieces: list[list[int]],
+    hints: Ints,
+    frame: tuple[int, int],
+    size: int,
+    context: int,
+) -> Iterator[Window]:
+    """Cut windows of at most `size` pieces, or of one sentence each if `size` is 0.
+
+    Each also sees `context` words on both sides, as far as the encoder has room.
+    """
+    offsets = [0, *accumulate(map(len, pieces))]
+    sentences = [*sentence_starts(words), len(words)]
+    boundaries = set(sentences)
+    start = 0
+    while start < len(words):
+        end = _window_end(start, offsets, sentences, size)
+        before, after = (
+            context if edge in boundaries else max(context, _CONTEXT_INSIDE_SENTENCE)
+            for edge in (start, end)
+        )
+        room = (ENCODER_LIMIT - offsets[end] + offsets[start]) // 2
+        first = max(start - before, bisect_left(offsets, offsets[start] - room))
+        last = min(end + after, bisect_right(offsets, offsets[end] + room) - 1)
+        ids = np.fromiter(chain(frame[:1], *pieces[first:last], frame[1:]), dtype=np.int64)
+        piece_hints = np.zeros((len(ids), hints.shape[1]), dtype=np.int64)
+        piece_hints[1:-1] = np.repeat(hints[first:last], np.diff(offsets[first : last + 1]), 0)
+        bounds = np.array(offsets[start : end + 1]) - offsets[first] + 1
+        yield Window(ids, piece_hints, start, end, bounds)
+        start = end
+
+
+def _window_end(start: int, offsets: list[int], sentences: list[int], size: int) -> int:
+    """Choose the sentence boundary that keeps the remaining windows most even."""
+    limit = size or ENCODER_LIMIT // 2
+    remaining = offsets[-1] - offsets[start]
+    target = offsets[start] + (remaining / ceil(remaining / size) if size else 0)
+    farthest = max(start + 1, bisect_right(offsets, offsets[start] + limit) - 1)
+    ends = sentences[bisect_right(sentences, start) : bisect_right(sentences, farthest)]
+    return min(ends, key=lambda end: abs(offsets[end] - target), default=farthest)

@@ -1,0 +1,95 @@
+"""The component `pubent_ruler`: the paper's baseline."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import EntityRuler
+from spacy.tokens import Doc
+
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.gazetteer.patterns import entity_ruler_patterns
+from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.pipeline.spans import write_mentions
+from spacy_pubent.pipeline.storage import Files, StoredAsFiles
+from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.words import split_words
+
+_GAZETTEER, _PATTERNS = "gazetteer.json", "patterns.json"
+
+
+@Language.factory(
+    "pubent_ruler",
+    assigns=["doc.spans", "doc.ents", "token.ent_iob", "token.ent_type", "token.ent_id"],
+    default_config={"gazetteer": None, "names": None},
+)
+def make_ruler(nlp: Language, name: str, gazetteer: str | None, names: str | None) -> "Ruler":
+    return Ruler(nlp, name, gazetteer, names)
+
+
+class Ruler(StoredAsFiles, EntityRuler):  # type: ignore[misc]
+    """An `EntityRuler` that applies the five rules besides any patterns that are added to it.
+
+    `gazetteer` is a built gazetteer to use in place of the starter; `names` is a CSV of names to
+    add and remove. Both are read on first use, so a saved pipeline opens without them.
+    """
+
+    def __init__(self, nlp: Language, name: str, gazetteer: str | None, names: str | None) -> None:
+        EntityRuler.__init__(self, nlp, name)
+        self._gazetteer_path, self._names_path = gazetteer, names
+
+    @cached_property
+    def rules(self) -> Rules:
+        built, names = self._gazetteer_path, self._names_path
+        gazetteer = Gazetteer.from_disk(Path(built)) if built else Gazetteer.starter()
+        return Rules(gazetteer.with_names_file(Path(names)) if names else gazetteer)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted({*super().labels, *(a.label for a in self.rules.gazetteer.actors)}))
+
+    def match(self, doc: Doc) -> list[Mention]:
+        """Added patterns come first; the rules fill the rest of the text."""
+        added = []
+        for key, start, end in super().match(doc) if len(self) else ():
+            label, entity = self._split_label(doc.vocab.strings[key])
+            span = doc[start:end]
+            added.append(Mention(span.start_char, span.end_char, label, entity=entity or ""))
+        words = split_words(doc.text)
+        found = [
+            Mention(
+                words.starts[match.start],
+                words.ends[match.end - 1],
+                match.label,
+                entity=match.actor.name if match.actor and not match.noun else "",
+            )
+            for match in self.rules.apply(words).mentions
+        ]
+        taken = bytearray(len(doc.text))
+        mentions = []
+        for mention in added + found:
+            if not any(taken[mention.start : mention.end]):
+                taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+                mentions.append(mention)
+        return sorted(mentions)
+
+    def set_annotations(self, doc: Doc, matches: list[Mention]) -> None:
+        write_mentions(doc, matches)
+
+    def stock_patterns(self) -> list[dict[str, Any]]:
+        """The added patterns, and the rules as far as spaCy's own `entity_ruler` can state them."""
+        return [*self.patterns, *entity_ruler_patterns(self.rules)]
+
+    def to_files(self) -> Files:
+        return {
+            _GAZETTEER: self.rules.gazetteer.to_bytes(),
+            _PATTERNS: srsly.json_dumps(self.patterns).encode(),
+        }
+
+    def from_files(self, files: Files) -> None:
+        self.rules = Rules(Gazetteer.from_bytes(bytes(files[_GAZETTEER])))
+        self.clear()
+        if patterns := srsly.json_loads(bytes(files[_PATTERNS])):
+            self.add_patterns(patterns)

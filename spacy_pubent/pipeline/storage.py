@@ -1,0 +1,64 @@
+"""Saving and loading for components whose state is a few named files."""
+
+import mmap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+
+from spacy_pubent.errors import PubentError, check_format
+
+FORMAT_VERSION = 1
+_INDEX = "files.json"
+
+Files = dict[str, Any]
+"""File names with their contents, as bytes or another buffer."""
+
+
+class StoredAsFiles:
+    """Gives a component spaCy's four serialisation methods from `to_files` and `from_files`."""
+
+    name: str
+
+    def to_files(self) -> Files:
+        raise NotImplementedError
+
+    def from_files(self, files: Files) -> None:
+        raise NotImplementedError
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        files = {name: memoryview(content) for name, content in self.to_files().items()}
+        return srsly.msgpack_dumps({"format": FORMAT_VERSION, "files": files})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        stored = srsly.msgpack_loads(data)
+        check_format(stored.get("format"), FORMAT_VERSION, f"The component '{self.name}'")
+        self.from_files(stored["files"])
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        folder = Path(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        files = self.to_files()
+        for name, content in files.items():
+            # The content may be mapped from the very file that it replaces.
+            partial = folder / f"{name}.part"
+            partial.write_bytes(content)
+            partial.replace(folder / name)
+        sizes = {name: len(content) for name, content in files.items()}
+        srsly.write_json(folder / _INDEX, {"format": FORMAT_VERSION, "files": sizes})
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        index = srsly.read_json(Path(path) / _INDEX)
+        check_format(index.get("format"), FORMAT_VERSION, str(path))
+        self.from_files({name: _map(Path(path) / name, n) for name, n in index["files"].items()})
+        return self
+
+
+def _map(path: Path, size: int) -> Any:
+    """Map a file, so that only the parts in use cost time and memory."""
+    if not path.is_file() or path.stat().st_size != size:
+        raise PubentError(f"{path} is missing or incomplete. Install or copy the pipeline again.")
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""

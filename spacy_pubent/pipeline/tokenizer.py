@@ -1,0 +1,35 @@
+"""The tokenizer and the length limit of `de_pubent`."""
+
+import sys
+from collections.abc import Callable
+
+from spacy.lang.char_classes import ALPHA, ALPHA_LOWER, ALPHA_UPPER
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex, compile_suffix_regex, registry
+
+# Where web text and tweets omit the space beside a mention.
+_INFIXES = (
+    rf"(?<=[{ALPHA}]{{2}})\.(?=[{ALPHA_UPPER}][{ALPHA_LOWER}])",
+    r"[()\[\]|;!?,](?![0-9])",
+    r"(?<=[)\]\"“”«»])[.:/-]",
+    rf"(?<=[{ALPHA}0-9]{{2}})[.:/](?=[@#(\"„“«»|])",
+    r"(?<=\w)#(?=\w)",
+    r"(?<=^)\.(?=[@#])",
+)
+_SUFFIXES = (rf"(?<=[{ALPHA}][{ALPHA}][{ALPHA_UPPER}])\.",)
+
+
+def build_tokenizer() -> Callable[[Language], Tokenizer]:
+    """`pubent.Tokenizer.v1`: the language's own, which also splits `SPD.Die` and `APA).Der`."""
+
+    def create(nlp: Language) -> Tokenizer:
+        tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
+        infixes, suffixes = nlp.Defaults.infixes or (), nlp.Defaults.suffixes or ()
+        tokenizer.infix_finditer = compile_infix_regex([*infixes, *_INFIXES]).finditer
+        tokenizer.suffix_search = compile_suffix_regex([*suffixes, *_SUFFIXES]).search
+        # spaCy's limit protects its parser and `ner`; our memory does not depend on the length.
+        nlp.max_length = sys.maxsize
+        return tokenizer
+
+    return create

@@ -1,0 +1,1 @@
+"""The pinned downloads, and the documents inside them."""

@@ -1,0 +1,1 @@
+"""Words, sentences and mentions, by character offsets and independent of any tokenizer."""

@@ -1,0 +1,92 @@
+"""Text as words in a canonical spelling, with offsets into the original.
+
+Rules and model both read these words and never spaCy's tokens, so their results depend neither
+on the user's tokenizer nor on how the text was encoded, wrapped or decorated.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+# What separates a word from the one before it.
+GLUED, SPACE, LINE, PARAGRAPH = GAPS = range(4)
+
+URL = "http"
+"""The form of every web and e-mail address."""
+
+_INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_HYPHEN = "[-\u2010\u2011⸗¬]"
+_STEM = rf"\w[\w\u0300-\u036f{_INVISIBLE}]*"
+_WRAP = r"[ \t]*(?:\r\n?|\n)[ \t]*"
+_JOINT = (
+    rf"{_HYPHEN}[{_INVISIBLE}]*"
+    # "Innen-\nund Außenminister" is an ellipsis, not a broken word.
+    rf"|(?:{_HYPHEN}|(?<=\u00ad)){_WRAP}(?!(?:und|oder|bzw|sowie)\b)"
+    r"|[*:/]-?(?=[iI]n(?:nen)?\b)|[*:](?=[rn]\b)|['’´`]"
+)
+_WORD = re.compile(
+    r"(?P<url>(?:https?://|www\.)\S*[\w/]|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}\b)"
+    rf"|[@#]?{_STEM}(?:(?:{_JOINT}){_STEM})*"
+    r"|(?P<sign>[^\w\s@#])(?P=sign)*|[@#]"
+)
+_BROKEN = re.compile(rf"{_HYPHEN}{_WRAP}(?=[a-zäöüßſ])|[⸗¬](?=[a-zäöüßſ])|\s+|[{_INVISIBLE}]")
+_LINE_BREAK = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
+_SIGNS = str.maketrans(
+    dict.fromkeys("„“”«»‹›", '"')
+    | dict.fromkeys("‚‘’´`", "'")
+    | dict.fromkeys("\u2010\u2011⸗¬", "-")
+    | {"—": "–"}
+)
+# Emoji, their modifiers, and characters without a shape.
+_DECORATION = {"So", "Sk", "Cf", "Cc", "Cs", "Co", "Cn", "Mn", "Me"}
+_LONGEST_WORD = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Parallel lists, with one entry per word or punctuation mark."""
+
+    forms: list[str]
+    starts: list[int]
+    ends: list[int]
+    gaps: list[int]
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+
+@lru_cache(maxsize=100_000)
+def _canonical(word: str) -> str:
+    form = _BROKEN.sub("", word).translate(_SIGNS)
+    if not form or unicodedata.category(form[0]) in _DECORATION:
+        return ""
+    form = unicodedata.normalize("NFKC", form)
+    return form[:3] if len(set(form)) == 1 and not form.isalnum() else form
+
+
+def _gap(between: str) -> int:
+    breaks = len(_LINE_BREAK.findall(between))
+    if breaks:
+        return LINE if breaks == 1 else PARAGRAPH
+    return SPACE if any(map(str.isspace, between)) else GLUED
+
+
+def split_words(text: str) -> Words:
+    """Hyphen compounds, gender forms, handles, hashtags and addresses each are one word."""
+    words = Words([], [], [], [])
+    previous = 0
+    for match in _WORD.finditer(text):
+        form = URL if match.lastgroup == "url" else _canonical(match[0][:_LONGEST_WORD])
+        if not form:
+            continue
+        start, end = match.span()
+        between = text[previous:start]
+        words.gaps.append(SPACE if between == " " else _gap(between) if between else GLUED)
+        words.forms.append(form)
+        words.starts.append(start)
+        words.ends.append(end)
+        previous = end
+    if words.gaps:
+        words.gaps[0] = PARAGRAPH
+    return words

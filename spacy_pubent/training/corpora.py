@@ -1,0 +1,70 @@
+"""The clean and the weak training corpus, from whichever assets are present."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.labels import documents_of, read_labels, text_hash
+from spacy_pubent.sources.catalogue import is_present, sources_of
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training import sampling
+from spacy_pubent.training.weak import AGGREGATED, WeakLabeller
+
+_SAMPLE_HELD_OUT_ONE_IN = 10
+_POOL_PER_SAMPLED_WORD = 3
+
+
+@dataclass(frozen=True)
+class CleanCorpus:
+    train: list[Passage]
+    dev: list[Passage]
+    left_out: dict[str, Counter[str]]
+    """For each file of labels, the passages whose source is not downloaded."""
+    held_out: set[str]
+    """The ids and fingerprints of all documents with a dev or test passage."""
+
+
+def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
+    """Train on `train*.jsonl` and the sample. Without dev text, a tenth of the sample serves."""
+    train_files, dev_files, test_files = (
+        sorted(labels.glob(f"{split}*.jsonl")) for split in ("train", "dev", "test")
+    )
+    sets = read_labels([*train_files, sample, *dev_files, *test_files], assets)
+
+    def passages(paths: list[Path]) -> list[Passage]:
+        return [passage for path in paths for passage in sets[path].passages]
+
+    held_out = documents_of(dev_files + test_files)
+    for path in train_files:
+        if shared := held_out & documents_of([path]):
+            raise PubentError(
+                f"{path} has passages of {min(shared)}, which is in a dev or test file too. "
+                "Remove them from one of the files."
+            )
+    dev, written = passages(dev_files), passages([sample])
+    if not dev:
+        dev = [p for p in written if int(text_hash(p.text), 16) % _SAMPLE_HELD_OUT_ONE_IN == 0]
+    held_out |= {passage.document for passage in dev}
+    held_out |= {sampling.fingerprint(passage.text) for passage in dev + passages(test_files)}
+    train = [p for p in passages(train_files) + written if p.document not in held_out]
+    left_out = {path.name: found.left_out for path, found in sets.items() if found.left_out}
+    return CleanCorpus(train, dev, left_out, held_out)
+
+
+def weak_corpus(
+    labeller: WeakLabeller, clean: CleanCorpus, assets: Path, words: int
+) -> list[Passage]:
+    """Label the downloaded corpora, or else the clean texts, and draw a balanced sample."""
+    sources = [source.name for source in sources_of("corpora") if is_present(source.name, assets)]
+    documents = [
+        document
+        for source in sources
+        for document in sampling.unlabelled_documents(
+            source, assets, clean.held_out, words * _POOL_PER_SAMPLED_WORD
+        )
+    ] or clean.train
+    labeller.fit([document.text for document in documents])
+    labelled = (replace(d, mentions=tuple(labeller(d.text)[AGGREGATED])) for d in documents)
+    passages = (passage for document in labelled for passage in sampling.cut_passages(document))
+    return sampling.balanced_sample(passages, words)

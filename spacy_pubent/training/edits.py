@@ -1,0 +1,32 @@
+"""Changing a passage's text while its mentions follow."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from spacy_pubent.text.mentions import Passage
+
+
+class Edit(NamedTuple):
+    """Replace `text[start:end]`, which is not empty and has no mention's edge inside it."""
+
+    start: int
+    end: int
+    text: str
+
+
+def apply_edits(passage: Passage, edits: Iterable[Edit]) -> Passage:
+    """Of two edits that overlap, the one that starts later is ignored."""
+    parts, ends, shifts = [], [0], [0]
+    for edit in sorted(edits):
+        if edit.start >= ends[-1]:
+            parts += [passage.text[ends[-1] : edit.start], edit.text]
+            ends.append(edit.end)
+            shifts.append(shifts[-1] + len(edit.text) - (edit.end - edit.start))
+
+    def moved(offset: int) -> int:
+        return offset + shifts[bisect_right(ends, offset) - 1]
+
+    mentions = tuple(replace(m, start=moved(m.start), end=moved(m.end)) for m in passage.mentions)
+    return replace(passage, text="".join(parts) + passage.text[ends[-1] :], mentions=mentions)

@@ -1,0 +1,46 @@
+"""Augmentation by layout and spelling: what databases, PDFs, scanners and phones do to text."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training.edits import Edit
+
+_OCR_RATE = 0.03
+_LOOK_ALIKES = ("ecoa", "nuhü", "il1tr", "fſs", "bhk", "äa", "öo", "mw", "vy", "BVR", "CEG", "IJ", "NRU")
+_MISREAD = {letter: group.replace(letter, "") for group in _LOOK_ALIKES for letter in group}
+_LETTERS = "abcdefghiklmnoprstuvwz"
+
+
+def lower_case(passage: Passage, random: Random) -> Iterator[Edit]:
+    for match in re.finditer(r"[A-ZÄÖÜ]", passage.text):
+        yield Edit(*match.span(), match[0].lower())
+
+
+def one_line(passage: Passage, random: Random) -> Iterator[Edit]:
+    for match in re.finditer(r"\s{2,}|\n", passage.text):
+        yield Edit(*match.span(), " ")
+
+
+def without_quotes(passage: Passage, random: Random) -> Iterator[Edit]:
+    for match in re.finditer('[„“”"«»]', passage.text):
+        yield Edit(*match.span(), "")
+
+
+def line_breaks(passage: Passage, random: Random) -> Iterator[Edit]:
+    """Wrap at a column, inside words too."""
+    text, width = passage.text, random.randint(30, 80)
+    for column in range(width, len(text), width):
+        if text[column - 2 : column + 2].isalpha() and text[column].islower():
+            yield Edit(column, column + 1, random.choice("--¬⸗") + "\n" + text[column])
+        elif (space := text.find(" ", column, column + 20)) > 0:
+            if not (text[space - 1].isspace() or text[space + 1 : space + 2].isspace()):
+                yield Edit(space, space + 1, "\n")
+
+
+def ocr_errors(passage: Passage, random: Random) -> Iterator[Edit]:
+    for index, letter in enumerate(passage.text):
+        if letter.isalpha() and random.random() < _OCR_RATE:
+            likely = _MISREAD.get(letter) if random.random() < 0.7 else None
+            yield Edit(index, index + 1, random.choice(likely or _LETTERS))

@@ -1,0 +1,87 @@
+"""Choosing the documents to label weakly, and the passages to train on."""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from spacy_pubent.formats.labels import text_hash
+from spacy_pubent.sources.documents import read_documents
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.sentences import sentence_runs, sentence_starts
+from spacy_pubent.text.words import split_words
+
+_MOST_DOCUMENTS = 4000
+_LONGEST_DOCUMENT = 20_000
+_WORDS_PER_PASSAGE = 70
+_ONE_EMPTY_IN = 8
+
+
+def fingerprint(text: str) -> str:
+    """Equal for a text and its retweet or reformatted copy."""
+    return re.sub(r"@\w+|\W", "", text[:400].lower())[:50]
+
+
+def unlabelled_documents(
+    source: str, assets: Path, held_out: set[str], words: int
+) -> Iterator[Passage]:
+    """A fixed pseudo-random choice of about `words` words from one corpus.
+
+    `held_out` has the ids and fingerprints of documents that must not be taken.
+    """
+    documents = (
+        Passage(text[:_LONGEST_DOCUMENT], document=address.document)
+        for address, text in read_documents(source, assets)
+        if address.document not in held_out and fingerprint(text) not in held_out
+    )
+    for document in heapq.nsmallest(_MOST_DOCUMENTS, documents, lambda d: text_hash(d.document)):
+        if words <= 0:
+            return
+        words -= len(document.text.split())
+        yield document
+
+
+def cut_passages(document: Passage) -> Iterator[Passage]:
+    """Cut at sentence boundaries, and drop the rare passage whose edge lies in a mention."""
+    words = split_words(document.text)
+    for first, last in sentence_runs(words, _WORDS_PER_PASSAGE):
+        start, end = words.starts[first], words.ends[last - 1]
+        touched = [m for m in document.mentions if m.start < end and m.end > start]
+        if all(start <= m.start and m.end <= end for m in touched):
+            mentions = tuple(replace(m, start=m.start - start, end=m.end - start) for m in touched)
+            yield Passage(document.text[start:end], mentions, document.document)
+
+
+def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:
+    """Keep drawing a passage for the class that has the fewest mentions so far."""
+    shuffled = list(passages)
+    Random(seed).shuffle(shuffled)
+    pools: dict[str, list[int]] = defaultdict(list)
+    for number, passage in enumerate(shuffled):
+        for label in sorted({mention.label for mention in passage.mentions}) or [""]:
+            pools[label].append(number)
+    empty = pools.pop("", [])
+    chosen: dict[int, Passage] = {}
+    counts: Counter[str] = Counter()
+    while words > 0 and (labels := [label for label, pool in pools.items() if pool]):
+        wants_empty = empty and (len(chosen) + 1) % _ONE_EMPTY_IN == 0
+        number = (empty if wants_empty else pools[min(labels, key=counts.__getitem__)]).pop()
+        if number not in chosen:
+            passage = chosen[number] = shuffled[number]
+            counts.update(mention.label for mention in passage.mentions)
+            words -= len(passage.text.split())
+    return list(chosen.values())
+
+
+def sentence_sample(passages: Iterable[Passage], sentences: int, seed: int = 0) -> list[Passage]:
+    """Random passages that together have about this many sentences."""
+    shuffled = list(passages)
+    Random(seed).shuffle(shuffled)
+    for number, passage in enumerate(shuffled):
+        sentences -= len(sentence_starts(split_words(passage.text)))
+        if sentences <= 0:
+            return shuffled[: number + 1]
+    return shuffled

@@ -1,0 +1,44 @@
+"""Learning-rate schedules that Thinc lacks."""
+
+from collections.abc import Callable, Iterable
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import DocBin
+from thinc.api import warmup_linear
+
+_WARMUP_SHARE = 0.06
+
+
+def linear_over_corpus(peak: float, corpus: str | None, epochs: int, batch: int) -> Iterable[float]:
+    """`pubent.linear_over_corpus.v1`: warm up, then fall to zero as the last epoch ends."""
+    passages = len(DocBin().from_disk(Path(corpus))) if corpus else 0
+    steps = ceil(passages * epochs / batch)
+    return warmup_linear(peak, int(steps * _WARMUP_SHARE), steps)
+
+
+def reduce_on_plateau(
+    factor: float = 0.5, patience: int = 3, component: str = "pubent"
+) -> Callable[[Language, dict[str, Any]], None]:
+    """`pubent.reduce_on_plateau.v1`, for `[training.before_update]`.
+
+    Multiplies the rate by `factor` once dev F1 has not risen for more than `patience` evaluations.
+    """
+    seen, best, waited = None, -1.0, 0
+
+    def before_update(nlp: Language, step: dict[str, Any]) -> None:
+        nonlocal seen, best, waited
+        performance = nlp.meta.get("performance")  # A new dict after each evaluation.
+        if not performance or performance is seen:
+            return
+        seen = performance
+        waited = 0 if performance["ents_f"] > best else waited + 1
+        best = max(best, performance["ents_f"])
+        if waited > patience:
+            pipe: Any = nlp.get_pipe(component)
+            pipe.model.shims[0].rate_factor *= factor
+            waited = 0
+
+    return before_update
