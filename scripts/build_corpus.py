@@ -25,7 +25,11 @@ def summary(name: str, passages: list[Passage]) -> list[object]:
 
 
 def main(
-    assets: Path, corpus: Path, report: Path, weak_words: int = 100_000, aggregator: str = "majority"
+    assets: Path,
+    corpus: Path,
+    report: Path,
+    weak_words: int = 100_000,
+    aggregator: str = "majority",
 ) -> None:
     clean = clean_corpus(corpus / "labels", assets / "sample.jsonl", assets)
     labeller = WeakLabeller(Rules(Gazetteer.from_disk(corpus / "gazetteer.json")), aggregator)

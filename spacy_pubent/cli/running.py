@@ -17,5 +17,5 @@ def run(*commands: Callable[..., None], help: str | None = None) -> None:
         app.command()(command)
     try:
         app()
-    except PubentError as error:
+    except (PubentError, OSError) as error:
         sys.exit(f"Error: {error}")

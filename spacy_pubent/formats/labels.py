@@ -41,7 +41,9 @@ def _records(path: Path) -> Iterator[tuple[str, Record]]:
         try:
             record = json.loads(line)
         except ValueError as error:
-            raise PubentError(f"{place}: {error}. Write one JSON object a line, in UTF-8.") from None
+            raise PubentError(
+                f"{place}: {error}. Write one JSON object a line, in UTF-8."
+            ) from None
         if not isinstance(record, dict) or not isinstance(record.get("spans"), list):
             raise PubentError(f'{place}: no list of "spans". Write [] for a text without any.')
         is_standoff = all(name in record for name in _STANDOFF_FIELDS)
@@ -110,7 +112,9 @@ def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
     for span in spans:
         match span:
             case {"start": int(start), "end": int(end), "label": str(label)} if label:
-                mentions.append(Mention(start, end, english_label(label), 1.0, span.get("entity") or ""))
+                mentions.append(
+                    Mention(start, end, english_label(label), 1.0, span.get("entity") or "")
+                )
             case _:
                 faults.append(f"{span} needs a whole-number start and end, and a label")
     reached = 0

@@ -1,6 +1,7 @@
 """Everything that the rules know, as one value that a pipeline can store."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 import srsly
@@ -51,7 +52,7 @@ class Gazetteer:
     def to_bytes(self) -> bytes:
         stored = {
             "format": FORMAT_VERSION,
-            "actors": [astuple(actor) for actor in self.actors],
+            "actors": list(map(attrgetter(*Actor.__slots__), self.actors)),
             "first_names": self.first_names,
             "word_lists": self.word_lists,
         }
@@ -70,7 +71,9 @@ class Gazetteer:
     @classmethod
     def from_disk(cls, path: Path) -> "Gazetteer":
         if not path.is_file():
-            raise PubentError(f"{path} does not exist. Build it with `spacy project run gazetteer`.")
+            raise PubentError(
+                f"{path} does not exist. Build it with `spacy project run gazetteer`."
+            )
         return cls.from_bytes(path.read_bytes())
 
 

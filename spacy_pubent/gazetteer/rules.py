@@ -74,6 +74,14 @@ class Rules:
         if found and PARAGRAPH not in words.gaps[start + 1 : found[0]]:
             end, name = found
             quoted = forms[start - 1 : start] == forms[end : end + 1] == ['"']
+            if (
+                end == start + 1
+                and not name.actor.prominent
+                and forms[start] in self.vocabulary.nouns
+            ):
+                return self._word(
+                    forms[start], start
+                )  # DBoeS lists the "Bundespräsident" as a body.
             shouted = forms[start].isupper() and name.form.istitle()
             if name.is_ambiguous and not (quoted or shouted):
                 doubtful = Match(start, end, name.actor.label, DOUBTFUL, name.actor)
@@ -100,6 +108,7 @@ class Rules:
         actor = next((name.actor for name in names if name and name.actor.prominent), None)
         if actor:
             label = actor.label
+            noun = noun or self.vocabulary.bound_office(last)
             if noun and noun.is_office:
                 label = ROLE_IN.get(label, label) if noun.use == BOUND else noun.label
             return Match(start, start + 1, label, COMPOUNDS, actor, noun)
@@ -121,6 +130,8 @@ class Rules:
         for match in matches:
             if mentions and match.start < mentions[-1].end:
                 continue
+            if mentions and self._continues_over_slash(words, mentions[-1], match):
+                match = replace(match, start=mentions.pop().start)
             noun = match.noun
             if noun and noun.is_office and not noun.is_plural:
                 match = self._with_name(words, match, starting_at)
@@ -134,6 +145,13 @@ class Rules:
             if match.rule != DOUBTFUL:
                 mentions.append(match)
         return mentions
+
+    def _continues_over_slash(self, words: Words, before: Match, match: Match) -> bool:
+        """`CDU/CSU-Fraktion` is one mention, since `CDU/CSU` is one name."""
+        if match.start != before.end + 1:
+            return False
+        head = words.forms[match.start].partition("-")[0]
+        return (*words.forms[before.start : match.start], head) in self.index.names
 
     def _with_name(self, words: Words, office: Match, starting_at: dict[int, Match]) -> Match:
         """Extend an office over a name that no list has in full."""
@@ -177,7 +195,13 @@ class Rules:
         forms, vocabulary = words.forms, self.vocabulary
         while start > 0 and words.gaps[start] != PARAGRAPH:
             before = forms[start - 1]
-            if is_office(start) or before in vocabulary.statuses or before in vocabulary.place_words:
+            if before in vocabulary.addresses:
+                break
+            if (
+                is_office(start)
+                or before in vocabulary.statuses
+                or before in vocabulary.place_words
+            ):
                 start -= 1
             elif before == "." and start > 1 and forms[start - 2] in vocabulary.titles:
                 start -= 2

@@ -62,12 +62,14 @@ class Vocabulary:
             for form in (word, word + "s", word + "es", re.sub("ium$", "ien", word)):
                 self.nouns.setdefault(form, Noun(row["label"], row["use"], False))
         self.heads = {form.lower(): noun for form, noun in self.nouns.items() if noun.use == HEAD}
+        self._bound = {f.lower(): noun for f, noun in self.nouns.items() if noun.use == BOUND}
 
         def modifiers(kind: str) -> list[str]:
             return [row["word"] for row in word_lists["modifiers"] if row["kind"] == kind]
 
         self.statuses = _adjectives(modifiers("status"))
         self.titles = {title.rstrip(".") for title in modifiers("title")}
+        self.addresses = set(modifiers("address"))
         self.particles = set(modifiers("particle"))
         self.places = {row["name"] for row in word_lists["places"]}
         self.place_words = {place + "s" for place in self.places} | _adjectives(
@@ -82,6 +84,14 @@ class Vocabulary:
         found = self.nouns.get(form) or self.nouns.get(last)
         if found and found.use != BOUND:
             return found
-        lowered = last.lower()
-        heads = (self.heads.get(lowered[cut:]) for cut in range(_SHORTEST_STEM, len(last) - 2))
-        return next(filter(None, heads), found)
+        return _by_ending(last, self.heads) or found
+
+    def bound_office(self, form: str) -> Noun | None:
+        """The office that ends a compound such as the "Mediensprecher" of "ÖVP-Mediensprecher"."""
+        return _by_ending(form, self._bound)
+
+
+def _by_ending(form: str, nouns: dict[str, Noun]) -> Noun | None:
+    lowered = form.lower()
+    endings = (nouns.get(lowered[cut:]) for cut in range(_SHORTEST_STEM, len(form) - 2))
+    return next(filter(None, endings), None)

@@ -47,7 +47,9 @@ def decode(words: Words, logits: Floats, labels: Sequence[str], threshold: float
     for score, first, last, label in sorted(_spans(words, logits, threshold), reverse=True):
         if not taken[first:last].any():
             taken[first:last] = True
-            mentions.append(Mention(words.starts[first], words.ends[last - 1], labels[label], score))
+            mentions.append(
+                Mention(words.starts[first], words.ends[last - 1], labels[label], score)
+            )
     return sorted(mentions)
 
 

@@ -1,6 +1,7 @@
 """What the encoder is told about each word besides its pieces: layout and gazetteer matches."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -54,3 +55,8 @@ class Hints:
             elif actor:
                 hints[index, NAME_PART] = ids.get((NAME_PART, actor.label, actor.prominent), 0)
         return hints
+
+
+@cache
+def hints_for(labels: tuple[str, ...]) -> Hints:
+    return Hints(labels)

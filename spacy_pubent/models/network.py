@@ -1,27 +1,21 @@
 """The trainable network: a BERT-family encoder with hints and a tagging head."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AutoModel
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.models.hints import COLUMNS
 from spacy_pubent.models.windows import Window
 
 _FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _DROPOUT_IN_256 = 26
-
-
-@cache
-def _has_fast_bf16(device: torch.device) -> bool:
-    """Without hardware support, bf16 is emulated and slower than fp32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+_BATCH_STEP = 32
 
 
 class Tagger(nn.Module):
@@ -61,21 +55,28 @@ class Tagger(nn.Module):
     def forward(self, windows: Sequence[Window]) -> Tensor:
         """Return one row of logits per piece, window after window."""
         device = self.head.weight.device
-        lengths = [len(window.pieces) for window in windows]
-        pieces = torch.cat([torch.from_numpy(window.pieces) for window in windows]).to(device)
-        hints = torch.cat([torch.from_numpy(window.hints) for window in windows]).to(device)
+        inputs = [(window.pieces, window.hints) for window in windows]
+        total = sum(len(window.pieces) for window in windows)
+        # torch compiles and keeps kernels for each size of batch; a filler keeps the sizes few.
+        if self.training and (filler := -total % _BATCH_STEP):
+            inputs.append((np.resize(inputs[0][0], filler), np.zeros((filler, len(COLUMNS)), int)))
+        lengths = [len(pieces) for pieces, _ in inputs]
+        pieces, hints = (
+            torch.from_numpy(np.concatenate(a)).to(device) for a in zip(*inputs, strict=True)
+        )
         positions = torch.cat([torch.arange(length) for length in lengths]).to(device)
         states = self.embeddings.LayerNorm(
             self.embeddings.word_embeddings(pieces) + self.position_vectors()[positions]
         )
         hinted = states.new_zeros(len(hints), len(self.hint_vectors)).scatter_(1, hints, 1.0)
         hinted[:, 0] = 0
-        with torch.autocast(device.type, torch.bfloat16, self.training and _has_fast_bf16(device)):
+        is_halved = self.layers[0].output.dense.weight.dtype == torch.bfloat16
+        with torch.autocast(device.type, torch.bfloat16, is_halved):
             for depth, layer in enumerate(self.layers):
                 if depth == self.frozen_layers:
                     states = states + hinted @ self.hint_vectors
                 states = self._layer(layer, states, lengths, depth >= self.frozen_layers)
-        return self.head(self._dropout(states, True)) + hinted @ self.hint_logits
+        return (self.head(self._dropout(states, True)) + hinted @ self.hint_logits)[:total]
 
     def position_vectors(self) -> Tensor:
         positions = self.embeddings.position_embeddings.weight[self.first_position :]

@@ -64,10 +64,13 @@ class OnnxShim(Shim):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each window length.
-        # x86 processors without VNNI overflow on signed 8-bit weights unless this is set.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        graph = bytes(self.files[GRAPH])
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            bytes(self.files[GRAPH]),
+            options,
+            ["CPUExecutionProvider"],
+            # The fused kernel is seven times slower than the two operators that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
 
 
 def _usable_cores() -> int:

@@ -19,7 +19,7 @@ from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.gazetteer.rules import Rules
 from spacy_pubent.models import decoding, served
-from spacy_pubent.models.hints import GAP, Hints
+from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Ints, Window, cut_windows
 from spacy_pubent.pipeline.spans import read_mentions, write_mentions
@@ -81,7 +81,6 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         self.cfg: dict[str, Any] = {"labels": [], "temperature": 1.0}
         self.pieces: PieceTokenizer | None = None
         self.rules: Rules | None = None
-        self._hints = Hints(())
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -128,7 +127,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
                 'nlp.add_pipe("pubent", source=spacy.load("de_pubent")), or use the rules with '
                 'nlp.add_pipe("pubent_ruler").'
             )
-        hints = self._hints(words, self.rules)
+        hints = hints_for(self.labels)(words, self.rules)
         # Trained on some texts without the gazetteer, the model finds names that no list has.
         if is_train and np.random.random() < self.hint_dropout:
             hints[:, GAP + 1 :] = 0
@@ -198,9 +197,8 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             if not labels:
                 raise PubentError("The training data has no spans. Check `paths.train`.")
             self.cfg["labels"] = sorted(labels)
-            self._hints = Hints(self.labels)
             shim: Any = self.model.shims[0]
-            shim.load_pretrained(decoding.count_tags(self.labels), len(self._hints))
+            shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))
             self.pieces = PieceTokenizer(shim.tokenizer_definition)
         self.rules = Rules(Gazetteer.from_disk(Path(gazetteer))) if gazetteer else None
 
@@ -233,7 +231,6 @@ class Recognizer(StoredAsFiles, TrainablePipe):
 
     def from_files(self, files: Files) -> None:
         self.cfg = srsly.json_loads(bytes(files[_SETTINGS]))
-        self._hints = Hints(self.labels)
         gazetteer = files.get(_GAZETTEER)
         self.rules = Rules(Gazetteer.from_bytes(bytes(gazetteer))) if gazetteer else None
         if _TOKENIZER in files:

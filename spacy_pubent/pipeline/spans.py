@@ -22,9 +22,7 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
     spans = []
     covered: set[int] = set()
     for mention in mentions:
-        span = doc.char_span(
-            mention.start, mention.end, mention.label, alignment_mode="expand"
-        )
+        span = doc.char_span(mention.start, mention.end, mention.label, alignment_mode="expand")
         assert span is not None
         span.id_ = mention.entity
         span._.pubent_score = mention.score

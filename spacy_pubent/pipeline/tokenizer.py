@@ -6,7 +6,7 @@ from collections.abc import Callable
 from spacy.lang.char_classes import ALPHA, ALPHA_LOWER, ALPHA_UPPER
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import compile_infix_regex, compile_suffix_regex, registry
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, registry
 
 # Where web text and tweets omit the space beside a mention.
 _INFIXES = (
@@ -15,9 +15,13 @@ _INFIXES = (
     r"(?<=[)\]\"“”«»])[.:/-]",
     rf"(?<=[{ALPHA}0-9]{{2}})[.:/](?=[@#(\"„“«»|])",
     r"(?<=\w)#(?=\w)",
-    r"(?<=^)\.(?=[@#])",
 )
-_SUFFIXES = (rf"(?<=[{ALPHA}][{ALPHA}][{ALPHA_UPPER}])\.",)
+_PREFIXES = (r"\.(?=[@#])",)
+_SUFFIXES = (
+    rf"(?<=[{ALPHA}]{{2}}[{ALPHA_UPPER}])\.",
+    rf"(?<=[{ALPHA}][0-9])\.",
+    rf"(?<=[{ALPHA}][0-9]{{2}})\.",
+)
 
 
 def build_tokenizer() -> Callable[[Language], Tokenizer]:
@@ -25,7 +29,9 @@ def build_tokenizer() -> Callable[[Language], Tokenizer]:
 
     def create(nlp: Language) -> Tokenizer:
         tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
-        infixes, suffixes = nlp.Defaults.infixes or (), nlp.Defaults.suffixes or ()
+        own = nlp.Defaults
+        prefixes, infixes, suffixes = own.prefixes or (), own.infixes or (), own.suffixes or ()
+        tokenizer.prefix_search = compile_prefix_regex([*prefixes, *_PREFIXES]).search
         tokenizer.infix_finditer = compile_infix_regex([*infixes, *_INFIXES]).finditer
         tokenizer.suffix_search = compile_suffix_regex([*suffixes, *_SUFFIXES]).search
         # spaCy's limit protects its parser and `ner`; our memory does not depend on the length.

@@ -22,9 +22,9 @@ def sentence_starts(words: Words) -> list[int]:
             starts.append(index)
         elif gap != GLUED and index > 1:
             stop = index - 2 if forms[index - 1] in _CLOSERS else index - 1
-            if forms[stop] in _STOPS and not forms[index][0].islower():
-                if forms[stop] != "." or not _may_abbreviate(forms[stop - 1]):
-                    starts.append(index)
+            is_stop = forms[stop] in _STOPS and not forms[index][0].islower()
+            if is_stop and not (forms[stop] == "." and _may_abbreviate(forms[stop - 1])):
+                starts.append(index)
     return starts
 
 

@@ -8,8 +8,23 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training.edits import Edit
 
 _OCR_RATE = 0.03
-_LOOK_ALIKES = ("ecoa", "nuhü", "il1tr", "fſs", "bhk", "äa", "öo", "mw", "vy", "BVR", "CEG", "IJ", "NRU")
+_LOOK_ALIKES = (
+    "ecoa",
+    "nuhü",
+    "il1tr",
+    "fſs",
+    "bhk",
+    "äa",
+    "öo",
+    "mw",
+    "vy",
+    "BVR",
+    "CEG",
+    "IJ",
+    "NRU",
+)
 _MISREAD = {letter: group.replace(letter, "") for group in _LOOK_ALIKES for letter in group}
+_SINGLE_SPACE = re.compile(r"(?<=\S) (?=\S)")
 _LETTERS = "abcdefghiklmnoprstuvwz"
 
 
@@ -34,9 +49,8 @@ def line_breaks(passage: Passage, random: Random) -> Iterator[Edit]:
     for column in range(width, len(text), width):
         if text[column - 2 : column + 2].isalpha() and text[column].islower():
             yield Edit(column, column + 1, random.choice("--¬⸗") + "\n" + text[column])
-        elif (space := text.find(" ", column, column + 20)) > 0:
-            if not (text[space - 1].isspace() or text[space + 1 : space + 2].isspace()):
-                yield Edit(space, space + 1, "\n")
+        elif space := _SINGLE_SPACE.search(text, column, column + 20):
+            yield Edit(*space.span(), "\n")
 
 
 def ocr_errors(passage: Passage, random: Random) -> Iterator[Edit]:

@@ -63,7 +63,11 @@ class Swaps:
                 elif before[-1] in first_names:
                     pools.setdefault(surname, self.well_known[mention.label])
         for index, (form, following) in enumerate(zip(words.forms, words.forms[1:], strict=False)):
-            if index + 1 not in inside and form in first_names and self.rules.is_name_word(following):
+            if (
+                index + 1 not in inside
+                and form in first_names
+                and self.rules.is_name_word(following)
+            ):
                 pools.setdefault(following, self.surnames)
         renamed = {
             surname: self._surname(pool, random)

@@ -1,0 +1,35 @@
+"""Check the downloads, and write an inventory on which the later steps depend."""
+
+import hashlib
+from pathlib import Path
+
+import srsly
+
+from spacy_pubent.cli.running import run
+from spacy_pubent.sources.archives import read_members
+from spacy_pubent.sources.catalogue import catalogue
+
+GROUPS = ("corpora", "names", "evaluation")
+
+
+def main(assets: Path, inventory: Path) -> None:
+    present, absent = {}, {}
+    for source in catalogue().values():
+        if source.group not in GROUPS:
+            continue
+        if not source.path(assets).exists():
+            absent[source.name] = source.remedy
+            continue
+        list(read_members(source.name, assets, pattern=""))  # Weasel keeps a broken download.
+        with source.path(assets).open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        present[source.name] = {"url": source.url, "licence": source.licence, "sha256": digest}
+    srsly.write_json(inventory, {"present": present, "absent": list(absent)})
+    print("Using:", ", ".join(["the starter gazetteer", "the sample corpus", *present]))
+    for remedy in dict.fromkeys(absent.values()):
+        names = ", ".join(name for name in absent if absent[name] == remedy)
+        print(f"Not in {assets}: {names}. To get them, run `{remedy}`.")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,3 @@
+from spacy_pubent.cli.main import main
+
+main()

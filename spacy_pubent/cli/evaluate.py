@@ -1,0 +1,38 @@
+"""Running named pipelines over files of labels."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.evaluation.report import Report
+from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.pipeline.spans import read_mentions
+
+
+def _load(model: str, gazetteer: str | None) -> Language:
+    if model != "ruler":
+        return spacy.load(model)
+    nlp = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
+    nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
+    return nlp
+
+
+def evaluate_models(
+    labels: list[Path], models: list[str], assets: Path, gazetteer: str | None, gpu_id: int
+) -> Report:
+    files = [f for p in labels for f in (sorted(p.glob("test*.jsonl")) if p.is_dir() else [p])]
+    sets = {path.stem: found for path, found in read_labels(files, assets).items()}
+    if len(sets) < len(set(files)):
+        raise PubentError("Two files of labels have the same name. Rename one.")
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    report = Report(sets)
+    for model in models:
+        title, _, location = ("", "", model) if Path(model).exists() else model.rpartition("=")
+        nlp = _load(location, gazetteer)
+        for name, found in sets.items():
+            docs = nlp.pipe(passage.text for passage in found.passages)
+            report.add(title or location, name, [read_mentions(doc) for doc in docs])
+    return report

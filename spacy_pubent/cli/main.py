@@ -1,0 +1,68 @@
+"""The subcommands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spacy_pubent.cli.running import run
+
+Assets = Annotated[Path, Option(help="The folder of downloads.")]
+BuiltGazetteer = Annotated[
+    str | None, Option(help="A built gazetteer for the ruler, in place of the starter.")
+]
+
+
+def fetch(
+    group: Annotated[str, Argument(help="corpora, names, evaluation or benchmarks")],
+    assets: Assets = Path("assets"),
+) -> None:
+    """Download one group of sources."""
+    from spacy_pubent.sources.archives import download
+    from spacy_pubent.sources.catalogue import sources_of
+
+    for source in sources_of(group):
+        if not source.path(assets).exists():
+            print(f"Downloading {source.name} ...", flush=True)
+            download(source, assets)
+        print(f"{source.path(assets)}: {source.description}. Licence: {source.licence}")
+
+
+def evaluate(
+    labels: Annotated[
+        list[Path], Argument(help="JSONL files of labelled passages, or folders with test*.jsonl.")
+    ],
+    model: Annotated[
+        list[str], Option(help="'ruler', or a pipeline as [TITLE=]NAME_OR_PATH. Can be repeated.")
+    ],
+    output: Annotated[Path, Option(help="The folder for the report.")],
+    assets: Assets = Path("assets"),
+    gazetteer: BuiltGazetteer = None,
+    gpu_id: Annotated[int, Option(help="A GPU for pipelines that are not exported.")] = -1,
+) -> None:
+    """Score pipelines on labelled passages."""
+    from spacy_pubent.cli.evaluate import evaluate_models
+
+    report = evaluate_models(labels, model, assets, gazetteer, gpu_id)
+    report.write(output)
+    print(report.summary(), f"The full report is {output / 'report.md'}.", sep="\n")
+
+
+def patterns(
+    output: Annotated[Path, Argument(help="The JSONL file to write.")],
+    gazetteer: BuiltGazetteer = None,
+    names: Annotated[str | None, Option(help="A CSV of names to add and remove.")] = None,
+) -> None:
+    """Export the ruler's patterns for spaCy's stock entity_ruler."""
+    import spacy
+    import srsly
+
+    from spacy_pubent.pipeline.ruler import Ruler
+
+    exported = Ruler(spacy.blank("de"), "pubent_ruler", gazetteer, names).stock_patterns()
+    srsly.write_jsonl(output, exported)
+    print(f"Wrote {len(exported):,} patterns to {output}.")
+
+
+def main() -> None:
+    run(fetch, evaluate, patterns, help="Find public entities in text.")

@@ -1,0 +1,109 @@
+"""From a trained pipeline to one that serves without torch, and back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import spacy
+import srsly
+import torch
+from spacy.language import Language
+from spacy_transformers.data_classes import HFObjects
+from tokenizers import Tokenizer
+from transformers import AutoConfig, PreTrainedTokenizerFast
+
+from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.models import decoding, served
+from spacy_pubent.models.graph import array, build_graph, quantize_rows
+from spacy_pubent.models.network import Tagger
+from spacy_pubent.models.trainable import shim_of
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.words import split_words
+
+_WORD_VECTORS = "embeddings.word_embeddings.weight"
+_RANGE_WINDOWS = 48
+_TEMPERATURES = np.arange(1.0, 2.55, 0.1).round(1).tolist()
+
+
+def _recognizer(nlp: Language) -> Recognizer:
+    recognizer = nlp.get_pipe("pubent")
+    assert isinstance(recognizer, Recognizer)
+    return recognizer
+
+
+def _with_encoder(nlp: Language, architecture: str) -> Language:
+    """A pipeline like `nlp`, without its training settings and with an encoder yet to be filled.
+
+    `spacy package` would require torch if any part of the config still named the trainable one.
+    """
+    config = nlp.config.interpolate()
+    other = spacy.blank(nlp.lang or "xx", config={"nlp": {"tokenizer": config["nlp"]["tokenizer"]}})
+    other.add_pipe("sentencizer")
+    settings = {k: v for k, v in config["components"]["pubent"].items() if k != "factory"}
+    other.add_pipe("pubent", config=settings | {"model": {"@architectures": architecture}})
+    source, target = _recognizer(nlp), _recognizer(other)
+    target.cfg, target.pieces, target.rules = dict(source.cfg), source.pieces, source.rules
+    return other
+
+
+def to_served(trained: Language, dev: Sequence[Passage]) -> Language:
+    """Quantise the encoder and calibrate the mentions' scores on `dev`."""
+    recognizer = _recognizer(trained)
+    tagger = shim_of(recognizer.model).tagger
+    windows = [w for passage in dev for w in recognizer.windows(split_words(passage.text))]
+    weights = tagger.state_dict()
+    embeddings, scales = quantize_rows(array(weights.pop(_WORD_VECTORS)))
+    trainable = {
+        "config": tagger.config.to_json_string(use_diff=False),
+        "weights": safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()}),
+    }
+    nlp = _with_encoder(trained, "pubent.OnnxEncoder.v1")
+    shim: Any = _recognizer(nlp).model.shims[0]
+    shim.load(
+        {
+            served.GRAPH: build_graph(tagger, windows[:: len(windows) // _RANGE_WINDOWS + 1]),
+            served.EMBEDDINGS: embeddings.tobytes(),
+            served.SCALES: scales.tobytes(),
+            served.TRAINABLE: srsly.msgpack_dumps(trainable),
+        }
+    )
+    _calibrate(_recognizer(nlp), dev)
+    return nlp
+
+
+def _calibrate(recognizer: Recognizer, dev: Sequence[Passage]) -> None:
+    texts = [split_words(passage.text) for passage in dev]
+    logits = recognizer.logits(texts)
+
+    def error(temperature: float) -> float:
+        tally = Tally()
+        for passage, words, rows in zip(dev, texts, logits, strict=True):
+            found = decoding.decode(
+                words, rows / temperature, recognizer.labels, recognizer.threshold
+            )
+            tally.add(passage.mentions, found)
+        return tally.calibration_error()
+
+    recognizer.cfg["temperature"] = min(_TEMPERATURES, key=error)
+
+
+def to_trainable(nlp: Language) -> Language:
+    """Rebuild the torch encoder of a served pipeline, to train it further or run it on a GPU."""
+    source: Any = _recognizer(nlp).model.shims[0]
+    stored = srsly.msgpack_loads(bytes(source.files[served.TRAINABLE]))
+    embeddings, scales = source.embeddings()
+    weights = safetensors.torch.load(stored["weights"])
+    weights[_WORD_VECTORS] = torch.from_numpy(embeddings * scales[:, None])
+    tagger = Tagger.from_config(AutoConfig.for_model(**json.loads(stored["config"])))
+    tagger.load_state_dict(weights)
+    other = _with_encoder(nlp, "pubent.TransformerEncoder.v1")
+    target = _recognizer(other)
+    assert target.pieces is not None
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=Tokenizer.from_buffer(target.pieces.definition)
+    )
+    shim_of(target.model).adopt(HFObjects(tokenizer, tagger, b""))
+    return other
