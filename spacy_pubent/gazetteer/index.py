@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.text.mentions import PEOPLE
+from spacy_pubent.text.mentions import AUTHORITY, PEOPLE
 from spacy_pubent.text.words import split_words
 
 _COUNTRY_CODE = re.compile(r" \([A-Z]{2}\)$")
@@ -66,6 +66,9 @@ class NameIndex:
             name = self.names.get(key)
             if name is None and key[-1].endswith("s"):
                 name = self.names.get((*key[:-1], without_genitive(key[-1])))
+            if name is None and key[-1].endswith("es"):
+                name = self.names.get((*key[:-1], key[-1][:-2]))
+                name = name if name and name.actor.label == AUTHORITY else None
             if name:
                 return end, name
         return None

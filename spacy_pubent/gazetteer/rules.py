@@ -113,7 +113,9 @@ class Rules:
                 label = ROLE_IN.get(label, label) if noun.use == BOUND else noun.label
             return Match(start, start + 1, label, COMPOUNDS, actor, noun)
         if noun is None:
-            return None
+            # "Merkel-Besuch" is a mention and "Riester-Rente" is not; no rule can tell.
+            person = self._prominent(parts[0]) if len(parts) == 1 else None
+            return Match(start, start + 1, person.label, DOUBTFUL, person) if person else None
         is_whole = not parts and last in self.vocabulary.nouns
         is_doubtful = (
             noun.use == BOUND
@@ -130,10 +132,10 @@ class Rules:
         for match in matches:
             if mentions and match.start < mentions[-1].end:
                 continue
-            if mentions and self._continues_over_slash(words, mentions[-1], match):
-                match = replace(match, start=mentions.pop().start)
+            if mentions and (name := self._name_over_slash(words, mentions[-1], match)):
+                match = replace(match, start=mentions.pop().start, actor=name.actor)
             noun = match.noun
-            if noun and noun.is_office and not noun.is_plural:
+            if noun and noun.is_office and not noun.is_plural and match.label in PEOPLE:
                 match = self._with_name(words, match, starting_at)
             if match.label in PEOPLE and match.rule != DOUBTFUL:
                 start = self._start_of_offices(words, match.start, ending_at)
@@ -146,27 +148,31 @@ class Rules:
                 mentions.append(match)
         return mentions
 
-    def _continues_over_slash(self, words: Words, before: Match, match: Match) -> bool:
+    def _name_over_slash(self, words: Words, before: Match, match: Match) -> Name | None:
         """`CDU/CSU-Fraktion` is one mention, since `CDU/CSU` is one name."""
         if match.start != before.end + 1:
-            return False
+            return None
         head = words.forms[match.start].partition("-")[0]
-        return (*words.forms[before.start : match.start], head) in self.index.names
+        return self.index.names.get((*words.forms[before.start : match.start], head))
 
     def _with_name(self, words: Words, office: Match, starting_at: dict[int, Match]) -> Match:
         """Extend an office over a name that no list has in full."""
-        end = office.end
-        for index in range(office.end, min(office.end + _LONGEST_NAME, len(words))):
+        end = first = office.end
+        while words.forms[first + 1 : first + 2] == ["."] and (
+            words.forms[first] in self.vocabulary.titles
+        ):
+            first += 2
+        for index in range(first, min(first + _LONGEST_NAME, len(words))):
             form, other = words.forms[index], starting_at.get(index)
             if words.gaps[index] in (GLUED, PARAGRAPH) or (other and other.rule != DOUBTFUL):
                 break
             if self.is_name_word(form):
                 end = index + 1
                 if form.partition("-")[0] not in self.gazetteer.first_names and (
-                    index > office.end or form in self.index.surnames
+                    index > first or form in self.index.surnames
                 ):
                     break
-            elif index == office.end or form not in self.vocabulary.particles:
+            elif index == first or form not in self.vocabulary.particles:
                 break
         if end == office.end:
             return office
