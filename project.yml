@@ -137,7 +137,8 @@ commands:
   - name: package
     help: Build the wheel
     script:
-      - python -m spacy package training/de_pubent packages --build wheel --force
+      - python -m spacy package training/de_pubent packages --build none --force
+      - python -m build --wheel --no-isolation packages/de_pubent-${vars.version}
     deps: [training/de_pubent]
     outputs: ["packages/de_pubent-${vars.version}/dist"]
 

@@ -27,7 +27,8 @@ class Actor:
 
 def apply_names_file(actors: Iterable[Actor], path: Path) -> list[Actor]:
     """Put the file's actors ahead of `actors`, and take out the names that it removes."""
-    added, removed = [], set()
+    added: list[Actor] = []
+    removed: set[str] = set()
     for number, row in read_table(path, "name"):
         try:
             action = row.get("action", "").casefold() or "add"

@@ -42,7 +42,7 @@ def _office_forms(row: Row) -> Iterator[tuple[str, bool]]:
 
 def _adjectives(stems: Iterable[str]) -> set[str]:
     """Inflect lower-case stems; "Berliner" and its like never change."""
-    forms = set()
+    forms: set[str] = set()
     for stem in filter(None, stems):
         invariant = stem.endswith("er") and stem[0].isupper()
         for form in [stem] if invariant else [stem + ending for ending in _ADJECTIVE_ENDINGS]:

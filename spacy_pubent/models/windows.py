@@ -38,7 +38,7 @@ class Window:
     def pool(self, rows: Floats) -> Floats:
         """Average one row per piece to one row per word."""
         sums = np.add.reduceat(rows[: self.bounds[-1]], self.bounds[:-1])
-        return sums / np.diff(self.bounds).astype(np.float32)[:, None]
+        return (sums / np.diff(self.bounds)[:, None]).astype(np.float32)
 
     def spread(self, gradient: Floats) -> Floats:
         """The backward pass of `pool`."""

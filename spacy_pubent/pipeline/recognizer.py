@@ -156,7 +156,8 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             losses[self.name] -= float(np.log(gradient[rows, tags[rows]] + 1e-9).sum())
             gradient[rows, tags[rows]] -= 1
             gradient[tags == _UNLABELLED] = 0
-            gradients.append(window.spread(gradient / labelled_words))
+            gradient /= labelled_words
+            gradients.append(window.spread(gradient))
         backprop(gradients)
         if sgd:
             self.finish_update(sgd)

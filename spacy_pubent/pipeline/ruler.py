@@ -14,7 +14,7 @@ from spacy_pubent.gazetteer.patterns import entity_ruler_patterns
 from spacy_pubent.gazetteer.rules import Rules
 from spacy_pubent.pipeline.spans import write_mentions
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles
-from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.mentions import LABELS, Mention
 from spacy_pubent.text.words import split_words
 
 _GAZETTEER, _PATTERNS = "gazetteer.json", "patterns.json"
@@ -29,7 +29,7 @@ def make_ruler(nlp: Language, name: str, gazetteer: str | None, names: str | Non
     return Ruler(nlp, name, gazetteer, names)
 
 
-class Ruler(StoredAsFiles, EntityRuler):  # type: ignore[misc]
+class Ruler(StoredAsFiles, EntityRuler):
     """An `EntityRuler` that applies the five rules besides any patterns that are added to it.
 
     `gazetteer` is a built gazetteer to use in place of the starter; `names` is a CSV of names to
@@ -48,7 +48,7 @@ class Ruler(StoredAsFiles, EntityRuler):  # type: ignore[misc]
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({*super().labels, *(a.label for a in self.rules.gazetteer.actors)}))
+        return tuple(sorted({*super().labels, *LABELS}))
 
     def match(self, doc: Doc) -> list[Mention]:
         """Added patterns come first; the rules fill the rest of the text."""

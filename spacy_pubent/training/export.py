@@ -24,6 +24,7 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 
 _WORD_VECTORS = "embeddings.word_embeddings.weight"
+_FINE_TUNING_RATE = 2e-5
 _RANGE_WINDOWS = 48
 _TEMPERATURES = np.arange(1.0, 2.55, 0.1).round(1).tolist()
 
@@ -100,6 +101,8 @@ def to_trainable(nlp: Language) -> Language:
     tagger = Tagger.from_config(AutoConfig.for_model(**json.loads(stored["config"])))
     tagger.load_state_dict(weights)
     other = _with_encoder(nlp, "pubent.TransformerEncoder.v1")
+    # spaCy's default rate would wreck a pretrained encoder within a few steps.
+    other.config["training"]["optimizer"]["learn_rate"] = _FINE_TUNING_RATE
     target = _recognizer(other)
     assert target.pieces is not None
     tokenizer = PreTrainedTokenizerFast(

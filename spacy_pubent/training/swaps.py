@@ -23,8 +23,8 @@ class Swaps:
         self.rules = rules
         gazetteer = rules.gazetteer
         self.first_names = defaultdict(list)
-        for name, gender in gazetteer.first_names.items():
-            self.first_names[gender].append(name)
+        for first_name, gender in gazetteer.first_names.items():
+            self.first_names[gender].append(first_name)
         self.surnames = [name for name in rules.index.surnames if rules.is_name_word(name)]
         self.well_known = defaultdict(list)
         self.organisations = defaultdict(list)

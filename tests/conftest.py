@@ -1,0 +1,123 @@
+"""A tiny random transformer, a pipeline trained from it, and stand-ins for the downloads."""
+
+import io
+import re
+import tarfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+
+from spacy_pubent.formats.docs import write_docbin
+from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.sources.catalogue import catalogue
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def sample(root):
+    path = root / "assets" / "sample.jsonl"
+    return read_labels([path], path.parent / "none")[path].passages
+
+
+@pytest.fixture(scope="session")
+def rules():
+    return Rules(Gazetteer.starter())
+
+
+@pytest.fixture(scope="session")
+def make_archive():
+    def make(assets, name, files, commit=None):
+        source = catalogue()[name]
+        assets.mkdir(parents=True, exist_ok=True)
+        with tarfile.open(source.path(assets), "w:gz") as archive:
+            for path, content in files.items():
+                data = content.encode() if isinstance(content, str) else content
+                member = tarfile.TarInfo(f"repository-{commit or source.commit}/{path}")
+                member.size = len(data)
+                archive.addfile(member, io.BytesIO(data))
+        return source.path(assets)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, sample):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+    from transformers import PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaModel
+
+    folder = tmp_path_factory.mktemp("encoder")
+    # Counted and not trained, since the trainers break ties differently from run to run.
+    text = " ".join(passage.text for passage in sample)
+    words = ["▁" + word for word, _ in Counter(re.findall(r"\w+", text)).most_common(4000)]
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", *sorted(set(text)), *words]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = XLMRobertaConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        max_position_embeddings=514,
+    )
+    XLMRobertaModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def train(tmp_path_factory, root, sample, rules, tiny_encoder):
+    """Run `spacy train` on the sample with one of the project's configs."""
+    from spacy.cli.train import train as spacy_train
+
+    data = tmp_path_factory.mktemp("corpus")
+    write_docbin(data / "train.spacy", sample[10:])
+    write_docbin(data / "dev.spacy", sample[:10])
+    (data / "gazetteer.json").write_bytes(rules.gazetteer.to_bytes())
+
+    def run(config, overrides):
+        output = tmp_path_factory.mktemp("training")
+        paths = {
+            "paths.train": str(data / "train.spacy"),
+            "paths.dev": str(data / "dev.spacy"),
+            "paths.gazetteer": str(data / "gazetteer.json"),
+            "components.pubent.model.name": str(tiny_encoder),
+        }
+        spacy_train(root / "configs" / config, output, overrides=paths | overrides)
+        return spacy.load(output / "model-last")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def trained(train):
+    return train("base.cfg", {"settings.epochs": 2, "training.optimizer.learn_rate.peak": 0.002})
+
+
+@pytest.fixture(scope="session")
+def served_path(tmp_path_factory, trained, sample):
+    from spacy_pubent.training.export import to_served
+
+    path = tmp_path_factory.mktemp("served")
+    to_served(trained, sample[:10]).to_disk(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def served(served_path):
+    return spacy.load(served_path)

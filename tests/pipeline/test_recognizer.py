@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+import spacy
+
+from spacy_pubent.errors import PubentError
+
+
+def test_the_served_pipeline_sets_sentences_and_plain_labels(served):
+    assert len(list(served("Die SPD tagt. Es regnet.").sents)) == 2
+    assert served.get_pipe("pubent").labels == (
+        "AUTHORITY",
+        "JOURNALIST",
+        "MEDIA",
+        "PARTY",
+        "POLITICIAN",
+    )
+
+
+def test_the_tokenizer_splits_where_a_space_is_missing(served):
+    tokens = [token.text for token in served.make_doc("SPD.Die (APA).Der .@AfD. Dr. 3,5 z.B.")]
+    assert " ".join(tokens) == "SPD . Die ( APA ) . Der . @AfD . Dr. 3,5 z.B."
+
+
+def test_a_component_without_weights_shows_the_call_that_works():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("pubent")
+    with pytest.raises(PubentError, match=r'source=spacy.load\("de_pubent"\)'):
+        nlp("Die SPD")
+
+
+def test_bad_settings_are_refused():
+    with pytest.raises(PubentError, match="window of 0 to 510"):
+        spacy.blank("de").add_pipe("pubent", config={"window": 600})
+
+
+def test_the_number_of_threads_changes_nothing(served, served_path, sample):
+    text = "\n\n".join(passage.text for passage in sample[:8])
+    single = spacy.load(served_path, config={"components.pubent.model.threads": 1})
+    assert single(text).user_data == served(text).user_data != {}
+
+
+def test_a_cut_off_file_is_named(served_path, tmp_path):
+    shutil.copytree(served_path, tmp_path / "copy")
+    (tmp_path / "copy" / "pubent" / "graph.onnx").write_bytes(b"cut")
+    with pytest.raises(PubentError, match=r"graph\.onnx is missing or incomplete"):
+        spacy.load(tmp_path / "copy")
