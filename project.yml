@@ -24,15 +24,15 @@ commands:
   - name: check
     help: Say which assets are present and how to get the rest
     script:
-      - python scripts/check_assets.py assets corpus/inventory.json
+      - python scripts/check_assets.py assets corpus/inventory.json corpus/code.txt
     no_skip: true
-    outputs: [corpus/inventory.json]
+    outputs: [corpus/inventory.json, corpus/code.txt]
 
   - name: gazetteer
     help: Merge the starter gazetteer, the name lists and assets/names.csv
     script:
       - python scripts/build_gazetteer.py assets assets/names.csv corpus/gazetteer.json
-    deps: [corpus/inventory.json, assets/names.csv, spacy_pubent/gazetteer/data]
+    deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
     outputs: [corpus/gazetteer.json]
 
   - name: corpus
@@ -41,7 +41,9 @@ commands:
       - >-
         python scripts/build_corpus.py assets corpus metrics/corpus.md
         --weak-words ${vars.weak_words} --aggregator ${vars.aggregator}
-    deps: [corpus/inventory.json, corpus/gazetteer.json, corpus/labels, assets/sample.jsonl]
+    deps:
+      [corpus/inventory.json, corpus/code.txt, corpus/gazetteer.json, corpus/labels,
+       assets/sample.jsonl]
     outputs:
       [corpus/weak.spacy, corpus/clean.spacy, corpus/clean-small.spacy, corpus/dev.spacy,
        corpus/dev.jsonl, metrics/corpus.md]
@@ -51,52 +53,62 @@ commands:
     help: Train on the weak labels (FT_w)
     script:
       - >-
-        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/weak --paths.train corpus/weak.spacy
         --settings.epochs ${vars.weak_epochs}
-    deps: ["${vars.config}", corpus/weak.spacy, corpus/gazetteer.json]
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/weak.spacy]
     outputs: [training/weak/model-last]
 
   - name: train-cft
     help: Go on from FT_w with the clean labels (CFT)
     script:
       - >-
-        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/cft --paths.train corpus/clean.spacy
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
         --paths.start_from training/weak/model-last/pubent
-    deps: ["${vars.config}", corpus/clean.spacy, corpus/gazetteer.json, training/weak/model-last]
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
   - name: train-clean
     help: Train on the clean labels alone (FT_c)
     script:
       - >-
-        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/clean --paths.train corpus/clean.spacy
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
-    deps: ["${vars.config}", corpus/clean.spacy, corpus/gazetteer.json]
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/clean.spacy]
     outputs: [training/clean/model-last]
 
   - name: train-cft-small
     help: CFT with the paper's 3,090 clean sentences
     script:
       - >-
-        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/cft-small --paths.train corpus/clean-small.spacy
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
         --paths.start_from training/weak/model-last/pubent
-    deps: ["${vars.config}", corpus/clean-small.spacy, corpus/gazetteer.json, training/weak/model-last]
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/clean-small.spacy, training/weak/model-last]
     outputs: [training/cft-small/model-last]
 
   - name: train-clean-small
     help: FT_c with the paper's 3,090 clean sentences
     script:
       - >-
-        python -m spacy train "${vars.config}" --gpu-id ${vars.gpu_id}
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/clean-small --paths.train corpus/clean-small.spacy
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
-    deps: ["${vars.config}", corpus/clean-small.spacy, corpus/gazetteer.json]
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/clean-small.spacy]
     outputs: [training/clean-small/model-last]
 
   - name: export
@@ -116,7 +128,9 @@ commands:
         --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
         --model FT_w=training/weak/model-last --model CFT=training/cft/model-last
         --model de_pubent=training/de_pubent
-    deps: [corpus/inventory.json, corpus/labels, training/de_pubent]
+    deps:
+      [corpus/inventory.json, corpus/labels, corpus/gazetteer.json, corpus/dev.jsonl,
+       training/weak/model-last, training/cft/model-last, training/de_pubent]
     outputs: [metrics/all]
 
   - name: evaluate-stages
@@ -130,7 +144,8 @@ commands:
         --model CFT-3090=training/cft-small/model-last
         --model FT_c=training/clean/model-last --model CFT=training/cft/model-last
     deps:
-      [corpus/inventory.json, corpus/labels, training/cft/model-last, training/clean/model-last,
+      [corpus/inventory.json, corpus/labels, corpus/gazetteer.json, corpus/dev.jsonl,
+       training/weak/model-last, training/cft/model-last, training/clean/model-last,
        training/cft-small/model-last, training/clean-small/model-last]
     outputs: [metrics/compare]
 
@@ -203,16 +218,6 @@ assets:
     url: https://codeload.github.com/berlinonline/haeufige-vornamen-berlin/tar.gz/e8760a76ae719468e7a3804d3e679763085c734d
     description: First names given in Berlin
     licence: CC BY 3.0 DE
-    group: names
-  - dest: assets/bundestag-qids.tar.gz
-    url: https://codeload.github.com/lucaswerkmeister/bundestag/tar.gz/c6938d2823d8c1abfa202953eb43f454b53b5911
-    description: Wikidata ids of Bundestag members
-    licence: none stated
-    group: names
-  - dest: assets/partyfacts.tar.gz
-    url: https://codeload.github.com/hdigital/partyfactsdata/tar.gz/764de8978f84ba41a1c88752d6a00b9a4d05f599
-    description: Party Facts
-    licence: MIT
     group: names
   - dest: assets/gnad.tar.gz
     url: https://codeload.github.com/tblock/10kGNAD/tar.gz/da845fe4a16f02a8de10903ffbc636d1c8d21862

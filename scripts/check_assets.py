@@ -5,6 +5,7 @@ from pathlib import Path
 
 import srsly
 
+import spacy_pubent
 from spacy_pubent.cli.running import run
 from spacy_pubent.sources.archives import read_members
 from spacy_pubent.sources.catalogue import catalogue
@@ -12,7 +13,15 @@ from spacy_pubent.sources.catalogue import catalogue
 GROUPS = ("corpora", "names", "evaluation")
 
 
-def main(assets: Path, inventory: Path) -> None:
+def package_digest() -> str:
+    """Steps depend on this, so that other rules or code never meet an older model."""
+    files = sorted(Path(spacy_pubent.__file__).parent.rglob("*"))
+    contents = (path.read_bytes() for path in files if path.suffix in (".py", ".csv"))
+    return hashlib.sha256(b"".join(contents)).hexdigest()
+
+
+def main(assets: Path, inventory: Path, code: Path) -> None:
+    code.write_text(package_digest())
     present, absent = {}, {}
     for source in catalogue().values():
         if source.group not in GROUPS:

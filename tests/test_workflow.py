@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -14,14 +13,14 @@ import srsly
 from spacy.util import load_config
 from weasel.util import load_project_config
 
+from spacy_pubent import __version__
 from spacy_pubent.formats.labels import text_hash
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     folder = tmp_path_factory.mktemp("workflow") / "Öffentliche Akteure"
-    for part in ("scripts", "spacy_pubent"):
-        shutil.copytree(root / part, folder / part)
+    shutil.copytree(root / "scripts", folder / "scripts")
     shutil.copytree(root / "assets", folder / "assets", ignore=shutil.ignore_patterns("*.tar.gz"))
     shutil.copytree(root / "corpus/labels", folder / "corpus/labels")
     shutil.copy(root / "project.yml", folder)
@@ -29,7 +28,7 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
         "components.pubent.model.name": str(tiny_encoder),
         "training.optimizer.learn_rate.peak": 0.002,
     }
-    load_config(root / "configs/base.cfg", overrides=overrides).to_disk(folder / "tiny config.cfg")
+    load_config(root / "configs/base.cfg", overrides=overrides).to_disk(folder / "tiny.cfg")
     text = "Die SPD tagt."
     articles = {f"data/dev/{n}.pretty.json": p.text for n, p in enumerate(sample[:30])}
     articles["data/dev/test.pretty.json"] = text
@@ -61,7 +60,7 @@ def run(project, *arguments):
         "PIP_NO_INDEX": "1",
         "HF_HUB_OFFLINE": "1",
     }
-    variables = ["--vars.config", "tiny config.cfg", "--vars.clean_epochs", "2"]
+    variables = ["--vars.config", "tiny.cfg", "--vars.clean_epochs", "2"]
     done = subprocess.run(
         [sys.executable, "-m", "weasel", "run", *arguments, str(project), *variables],
         env=os.environ | environment,
@@ -96,7 +95,8 @@ def test_the_wheel_has_a_version_its_sources_and_no_need_for_torch(project, log)
     assert re.fullmatch(r"de_pubent-\d+\.\d+\.\d+-py3-none-any\.whl", wheel.name)
     with zipfile.ZipFile(wheel) as archive:
         meta = json.loads(archive.read("de_pubent/meta.json"))
-    assert [re.sub(r"[\d.]+$", "", line) for line in meta["requirements"]] == ["spacy-pubent>="]
+    others = [line for line in meta["requirements"] if not line.startswith("spacy>=")]
+    assert others == [f"spacy-pubent>={__version__}"]
     assert list(meta["pubent"]["assets"]["present"]) == ["wikinews"]
 
 
@@ -112,14 +112,12 @@ def test_every_step_is_a_plain_python_call_whose_inputs_an_earlier_step_makes(ro
     config = load_project_config(root)
     commands = {command["name"]: command for command in config["commands"]}
     for line in (line for command in commands.values() for line in command["script"]):
-        assert shlex.split(line)[0] == "python"
-        assert not re.search(r"[|&;<>*`$]", line)
+        assert line.startswith("python ")
+        assert not re.search(r"[|&;<>*`$'\"]", line)
     for steps in config["workflows"].values():
         made = set()
         for step in steps:
             for dependency in set(commands[step].get("deps", [])) - made:
-                assert dependency.startswith(
-                    ("assets/", "configs/", "corpus/labels", "spacy_pubent/")
-                )
+                assert dependency.startswith(("assets/", "configs/", "corpus/labels"))
                 assert (root / dependency).exists()
             made.update(commands[step].get("outputs", []))

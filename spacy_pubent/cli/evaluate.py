@@ -22,7 +22,12 @@ def _load(model: str, gazetteer: str | None) -> Language:
 def evaluate_models(
     labels: list[Path], models: list[str], assets: Path, gazetteer: str | None, gpu_id: int
 ) -> Report:
-    files = [f for p in labels for f in (sorted(p.glob("test*.jsonl")) if p.is_dir() else [p])]
+    files = []
+    for path in labels:
+        inside = sorted(path.glob("test*.jsonl")) if path.is_dir() else [path]
+        if not inside:
+            raise PubentError(f"{path} has no test*.jsonl. Name the files themselves.")
+        files += inside
     sets = {path.stem: found for path, found in read_labels(files, assets).items()}
     if len(sets) < len(set(files)):
         raise PubentError("Two files of labels have the same name. Rename one.")

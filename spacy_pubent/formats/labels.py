@@ -13,7 +13,7 @@ import srsly
 from spacy_pubent.errors import PubentError
 from spacy_pubent.sources.catalogue import catalogue, is_present
 from spacy_pubent.sources.documents import CORPORA, Address, read_documents
-from spacy_pubent.text.mentions import Mention, Passage, english_label
+from spacy_pubent.text.mentions import Mention, Passage, standard_label
 from spacy_pubent.text.words import split_words
 
 Record = dict[str, Any]
@@ -111,10 +111,14 @@ def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
     mentions, faults = [], []
     for span in spans:
         match span:
-            case {"start": int(start), "end": int(end), "label": str(label)} if label:
-                mentions.append(
-                    Mention(start, end, english_label(label), 1.0, span.get("entity") or "")
-                )
+            # R and pandas write 4 as 4.0.
+            case {
+                "start": int(start) | float(start),
+                "end": int(end) | float(end),
+                "label": str(label),
+            } if label.strip() and start % 1 == end % 1 == 0:
+                entity = span.get("entity") or ""
+                mentions.append(Mention(int(start), int(end), standard_label(label), 1.0, entity))
             case _:
                 faults.append(f"{span} needs a whole-number start and end, and a label")
     reached = 0

@@ -1,14 +1,18 @@
 """Actors, and the CSV in which the starter gazetteer and users list them."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.gazetteer.tables import Row, read_table
-from spacy_pubent.text.mentions import LABELS, english_label
+from spacy_pubent.text.mentions import LABELS, standard_label
 from spacy_pubent.text.words import split_words
+
+# What Mac Roman umlauts, or UTF-8 ones that were opened wrongly, look like in Windows-1252.
+_MISDECODED = re.compile(r"\w[Ÿ§]|[a-z]Š|Ã[¤¶¼]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +29,10 @@ class Actor:
     """False for the long downloaded lists, where a namesake is as likely as the person."""
 
 
-def apply_names_file(actors: Iterable[Actor], path: Path) -> list[Actor]:
-    """Put the file's actors ahead of `actors`, and take out the names that it removes."""
+def read_names_file(path: Path) -> tuple[list[Actor], dict[str, int]]:
+    """The actors that a CSV adds, and the spellings that it removes, with their rows."""
     added: list[Actor] = []
-    removed: set[str] = set()
+    removed: dict[str, int] = {}
     for number, row in read_table(path, "name"):
         try:
             action = row.get("action", "").casefold() or "add"
@@ -37,24 +41,25 @@ def apply_names_file(actors: Iterable[Actor], path: Path) -> list[Actor]:
             if action == "add":
                 added.append(_parse_actor(row))
             else:
-                removed.update(map(_spelling, (row["name"], *_forms(row, "aliases"))))
+                forms = (row["name"], *_forms(row, "aliases"))
+                removed |= dict.fromkeys(map(spelling, forms), number)
         except PubentError as error:
             raise PubentError(f"{path}, row {number}: {error}") from None
-    return added + (_without(actors, removed) if removed else list(actors))
+    return added, removed
 
 
-def _without(actors: Iterable[Actor], removed: set[str]) -> list[Actor]:
+def without(actors: Iterable[Actor], removed: Container[str]) -> list[Actor]:
     def kept(forms: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(form for form in forms if _spelling(form) not in removed)
+        return tuple(form for form in forms if spelling(form) not in removed)
 
     return [
         replace(actor, aliases=kept(actor.aliases), ambiguous=kept(actor.ambiguous))
         for actor in actors
-        if _spelling(actor.name) not in removed
+        if spelling(actor.name) not in removed
     ]
 
 
-def _spelling(form: str) -> str:
+def spelling(form: str) -> str:
     return " ".join(split_words(form).forms)
 
 
@@ -71,7 +76,9 @@ def _parse_actor(row: Row) -> Actor:
         raise PubentError("the name is empty. Fill it in or delete the row.")
     if "\n" in row["name"] + row.get("aliases", ""):
         raise PubentError("a cell runs over several lines. Close its quotation mark.")
-    label = english_label(_tidy(row.get("label", "")).upper())
+    if _MISDECODED.search(row["name"] + " " + row.get("aliases", "")):
+        raise PubentError(f"'{row['name']}' has broken umlauts. Save the file as CSV UTF-8.")
+    label = standard_label(row.get("label", ""))
     if label not in LABELS:
         raise PubentError(
             f"the column 'label' has '{row.get('label', '')}'. Write one of {', '.join(LABELS)}."

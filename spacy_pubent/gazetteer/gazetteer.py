@@ -7,7 +7,7 @@ from pathlib import Path
 import srsly
 
 from spacy_pubent.errors import PubentError, check_format
-from spacy_pubent.gazetteer.actors import Actor, apply_names_file
+from spacy_pubent.gazetteer.actors import Actor, read_names_file, spelling, without
 from spacy_pubent.gazetteer.lists import listed_actors, listed_first_names
 from spacy_pubent.gazetteer.tables import Row, read_table
 from spacy_pubent.text.mentions import PEOPLE
@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 _DATA = Path(__file__).parent / "data"
 _NAME_FILES = ("parties.csv", "authorities.csv", "media.csv", "people.csv")
 _WORD_LISTS = {"offices": "label", "institutions": "word", "places": "name", "modifiers": "word"}
+_REMOVABLE_WORDS = {"offices": "masculine", "institutions": "word"}
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,7 @@ class Gazetteer:
     @classmethod
     def starter(cls) -> "Gazetteer":
         """The gazetteer inside the package."""
-        actors: list[Actor] = []
-        for name in _NAME_FILES:
-            actors += apply_names_file([], _DATA / name)
+        actors = [actor for name in _NAME_FILES for actor in read_names_file(_DATA / name)[0]]
         word_lists = {
             name: [row for _, row in read_table(_DATA / f"{name}.csv", key)]
             for name, key in _WORD_LISTS.items()
@@ -47,7 +46,20 @@ class Gazetteer:
 
     def with_names_file(self, path: Path) -> "Gazetteer":
         """Add and remove the names of a user's CSV."""
-        return replace(self, actors=apply_names_file(self.actors, path))
+        added, removed = read_names_file(path)
+        if not removed:
+            return replace(self, actors=added + self.actors)
+        word_lists = dict(self.word_lists)
+        known = {form for a in self.actors for form in (a.name, *a.aliases, *a.ambiguous)}
+        for name, key in _REMOVABLE_WORDS.items():
+            known.update(row[key] for row in word_lists[name])
+            word_lists[name] = [row for row in word_lists[name] if row[key] not in removed]
+        if unknown := sorted(removed.keys() - map(spelling, known)):
+            raise PubentError(
+                f"{path}, row {removed[unknown[0]]}: '{unknown[0]}' is not in the gazetteer, so it "
+                "cannot be removed. Check its spelling, or delete the row."
+            )
+        return Gazetteer(added + without(self.actors, removed), self.first_names, word_lists)
 
     def to_bytes(self) -> bytes:
         stored = {

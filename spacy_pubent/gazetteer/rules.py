@@ -8,7 +8,7 @@ from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.gazetteer.index import Name, NameIndex, without_genitive
 from spacy_pubent.gazetteer.vocabulary import BOUND, HEAD, PLACED, Noun, Vocabulary
 from spacy_pubent.text.mentions import JOURNALIST, MEDIA, PARTY, PEOPLE, POLITICIAN
-from spacy_pubent.text.words import GLUED, PARAGRAPH, Words
+from spacy_pubent.text.words import GLUED, LINE, PARAGRAPH, Words
 
 NAMES, COMPOUNDS, NICKNAMES, OFFICES, SURNAMES = RULES = (
     "names",
@@ -22,6 +22,7 @@ DOUBTFUL = "doubtful"
 
 ROLE_IN = {PARTY: POLITICIAN, MEDIA: JOURNALIST}
 _LONGEST_NAME = 4
+_LONGEST_OFFICES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +165,10 @@ class Rules:
             first += 2
         for index in range(first, min(first + _LONGEST_NAME, len(words))):
             form, other = words.forms[index], starting_at.get(index)
-            if words.gaps[index] in (GLUED, PARAGRAPH) or (other and other.rule != DOUBTFUL):
+            if words.gaps[index] in (GLUED, LINE, PARAGRAPH) or (other and other.rule != DOUBTFUL):
+                break
+            is_listed = form in self.gazetteer.first_names or form in self.index.surnames
+            if words.gaps[index] == LINE and not is_listed:  # The office may end a headline.
                 break
             if self.is_name_word(form):
                 end = index + 1
@@ -189,6 +193,7 @@ class Rules:
             or form in vocabulary.place_words
             or form in vocabulary.places
             or form in vocabulary.titles
+            or form in vocabulary.addresses
             or form in vocabulary.statuses
             or vocabulary.noun(form)
         )
@@ -199,7 +204,8 @@ class Rules:
             return bool(match and match.noun and match.noun.is_office)
 
         forms, vocabulary = words.forms, self.vocabulary
-        while start > 0 and words.gaps[start] != PARAGRAPH:
+        earliest = max(0, start - _LONGEST_OFFICES)
+        while start > earliest and words.gaps[start] != PARAGRAPH:
             before = forms[start - 1]
             if before in vocabulary.addresses:
                 break

@@ -191,12 +191,16 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         """
         if not self.is_trainable:
             return
+        labels = {m.label for eg in get_examples() for m in read_mentions(eg.reference)}
+        if not labels:
+            raise PubentError("The training data has no spans. Check `paths.train`.")
         if start_from:
-            self.from_disk(start_from)
+            if new := sorted(labels - set(self.from_disk(start_from).labels)):
+                raise PubentError(
+                    f"{start_from} has not learnt {', '.join(new)}. Add such spans to that stage's "
+                    "data, or train without `paths.start_from`."
+                )
         else:
-            labels = {m.label for eg in get_examples() for m in read_mentions(eg.reference)}
-            if not labels:
-                raise PubentError("The training data has no spans. Check `paths.train`.")
             self.cfg["labels"] = sorted(labels)
             shim: Any = self.model.shims[0]
             shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))

@@ -28,6 +28,9 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
         span._.pubent_score = mention.score
         spans.append(span)
         covered.update(range(span.start, span.end))
+    if not doc.has_annotation("DEP"):  # Sentences that follow from a parse cannot be changed.
+        for span in spans:
+            _keep_in_one_sentence(span)
     others = [
         entity
         for entity in doc.ents
@@ -37,6 +40,14 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
     doc.spans[SPANS_KEY] = spans
     # Two mentions inside one of the user's tokens both stay in the group; `ents` has room for one.
     doc.set_ents(others + filter_spans(spans))
+
+
+def _keep_in_one_sentence(span: Span) -> None:
+    for token in span[1:]:
+        if token.is_sent_start:
+            token.is_sent_start = False
+            if span[0].is_punct:  # The sentencizer leaves the "#" of "#SPD" with the full stop.
+                span[0].is_sent_start = True
 
 
 def _is_our_span_value(key: object) -> bool:

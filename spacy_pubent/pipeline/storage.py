@@ -1,6 +1,7 @@
 """Saving and loading for components whose state is a few named files."""
 
 import mmap
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -42,7 +43,9 @@ class StoredAsFiles:
         folder.mkdir(parents=True, exist_ok=True)
         files = self.to_files()
         for name, content in files.items():
-            # The content may be mapped from the very file that it replaces.
+            if isinstance(content, _Mapped) and content.is_from(folder / name):
+                continue
+            # Another pipeline may have mapped the file that is there; it keeps the old one.
             partial = folder / f"{name}.part"
             partial.write_bytes(content)
             partial.replace(folder / name)
@@ -56,9 +59,18 @@ class StoredAsFiles:
         return self
 
 
-def _map(path: Path, size: int) -> Any:
+class _Mapped(mmap.mmap):
+    origin: os.stat_result
+
+    def is_from(self, path: Path) -> bool:
+        return path.exists() and os.path.samestat(self.origin, path.stat())
+
+
+def _map(path: Path, size: int) -> _Mapped:
     """Map a file, so that only the parts in use cost time and memory."""
     if not path.is_file() or path.stat().st_size != size:
         raise PubentError(f"{path} is missing or incomplete. Install or copy the pipeline again.")
     with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+        mapped = _Mapped(file.fileno(), 0, access=mmap.ACCESS_READ)
+    mapped.origin = path.stat()
+    return mapped

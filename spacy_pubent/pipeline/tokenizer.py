@@ -1,27 +1,32 @@
 """The tokenizer and the length limit of `de_pubent`."""
 
+import re
 import sys
 from collections.abc import Callable
 
-from spacy.lang.char_classes import ALPHA, ALPHA_LOWER, ALPHA_UPPER
+from spacy.lang.char_classes import ALPHA, ALPHA_UPPER
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, registry
 
 # Where web text and tweets omit the space beside a mention.
 _INFIXES = (
-    rf"(?<=[{ALPHA}]{{2}})\.(?=[{ALPHA_UPPER}][{ALPHA_LOWER}])",
+    rf"(?<=[{ALPHA}]{{2}})\.(?=[{ALPHA_UPPER}][{ALPHA}])",
     r"[()\[\]|;!?,](?![0-9])",
+    r"[\"„“”«»]",
     r"(?<=[)\]\"“”«»])[.:/-]",
     rf"(?<=[{ALPHA}0-9]{{2}})[.:/](?=[@#(\"„“«»|])",
-    r"(?<=\w)#(?=\w)",
+    rf"(?<=[{ALPHA}])[+&–—@#](?=[{ALPHA}])",
 )
 _PREFIXES = (r"\.(?=[@#])",)
 _SUFFIXES = (
     rf"(?<=[{ALPHA}]{{2}}[{ALPHA_UPPER}])\.",
+    rf"(?<=[{ALPHA}])[-¹²³]",
     rf"(?<=[{ALPHA}][0-9])\.",
     rf"(?<=[{ALPHA}][0-9]{{2}})\.",
 )
+# spaCy strips signs off one at a time, which takes quadratic time on a long run of them.
+_SIGNS_ONLY = re.compile(r"^\w{0,40}[\W_]{200}")
 
 
 def build_tokenizer() -> Callable[[Language], Tokenizer]:
@@ -34,6 +39,7 @@ def build_tokenizer() -> Callable[[Language], Tokenizer]:
         tokenizer.prefix_search = compile_prefix_regex([*prefixes, *_PREFIXES]).search
         tokenizer.infix_finditer = compile_infix_regex([*infixes, *_INFIXES]).finditer
         tokenizer.suffix_search = compile_suffix_regex([*suffixes, *_SUFFIXES]).search
+        tokenizer.token_match = _SIGNS_ONLY.search
         # spaCy's limit protects its parser and `ner`; our memory does not depend on the length.
         nlp.max_length = sys.maxsize
         return tokenizer

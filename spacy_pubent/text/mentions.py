@@ -1,5 +1,6 @@
 """Mentions and the passages that hold them."""
 
+import unicodedata
 from dataclasses import dataclass
 
 POLITICIAN = "POLITICIAN"
@@ -13,9 +14,10 @@ PEOPLE = (POLITICIAN, JOURNALIST)
 _GERMAN_LABELS = {"POLITIKER": POLITICIAN, "PARTEI": PARTY, "BEHÖRDE": AUTHORITY, "MEDIEN": MEDIA}
 
 
-def english_label(label: str) -> str:
-    """Translate the class names of Nenno (2024); leave every other label as it is."""
-    return _GERMAN_LABELS.get(label, label)
+def standard_label(label: str) -> str:
+    """One of the five classes, in any case or by its German name; else the label itself."""
+    key = unicodedata.normalize("NFKC", label).strip().upper()
+    return key if key in LABELS else _GERMAN_LABELS.get(key, label.strip())
 
 
 @dataclass(frozen=True, order=True, slots=True)

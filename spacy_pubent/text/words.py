@@ -17,20 +17,26 @@ URL = "http"
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 _HYPHEN = "[-\u2010\u2011⸗¬]"
-_STEM = rf"\w[\w\u0300-\u036f{_INVISIBLE}]*"
+_LETTERS = r"[^\W_¹²³⁰-⁹]+[\u0300-\u036f]*"  # Raised digits are footnote marks.
+_STEM = rf"{_LETTERS}(?:[_{_INVISIBLE}]*+{_LETTERS})*+"
 _WRAP = r"[ \t]*(?:\r\n?|\n)[ \t]*"
 _JOINT = (
     rf"{_HYPHEN}[{_INVISIBLE}]*"
     # "Innen-\nund Außenminister" is an ellipsis, not a broken word.
-    rf"|(?:{_HYPHEN}|(?<=\u00ad)){_WRAP}(?!(?:und|oder|bzw|sowie)\b)"
+    rf"|(?:{_HYPHEN}|\u00ad){_WRAP}(?!(?:und|oder|bzw|sowie)\b)"
     r"|[*:/]-?(?=[iI]n(?:nen)?\b)|[*:](?=[rn]\b)|['’´`]"
 )
+_COMPOUND = rf"{_STEM}(?:(?:{_JOINT}){_STEM})*+"
 _WORD = re.compile(
-    r"(?P<url>(?:https?://|www\.)\S*[\w/]|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}\b)"
-    rf"|[@#]?{_STEM}(?:(?:{_JOINT}){_STEM})*"
-    r"|(?P<sign>[^\w\s@#])(?P=sign)*|[@#]"
+    r"(?P<url>(?:https?://|www\.)[^\s|<>\"„“«»]*[\w/]"
+    r"|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}\b)"
+    rf"|@_*+{_COMPOUND}_*|#?{_COMPOUND}"
+    r"|(?P<sign>[^\s@#])(?P=sign)*|[@#]"
 )
-_BROKEN = re.compile(rf"{_HYPHEN}{_WRAP}(?=[a-zäöüßſ])|[⸗¬](?=[a-zäöüßſ])|\s+|[{_INVISIBLE}]")
+# After a capital, as in "CDU-\ngeführt", the hyphen belongs to the word.
+_BROKEN = re.compile(
+    rf"(?<![A-ZÄÖÜ]){_HYPHEN}{_WRAP}(?=[a-zäöüßſ])|[⸗¬](?=[a-zäöüßſ])|\s+|[{_INVISIBLE}]"
+)
 _LINE_BREAK = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _SIGNS = str.maketrans(
     dict.fromkeys("„“”«»‹›", '"')

@@ -36,18 +36,23 @@ def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
         return [passage for path in paths for passage in sets[path].passages]
 
     held_out = documents_of(dev_files + test_files)
+    reserved = tuple(f"{source.name}:" for source in sources_of("evaluation"))
     for path in train_files:
-        if shared := held_out & documents_of([path]):
-            raise PubentError(
-                f"{path} has passages of {min(shared)}, which is in a dev or test file too. "
-                "Remove them from one of the files."
-            )
+        for document in sorted(documents_of([path])):
+            if document in held_out or document.startswith(reserved):
+                raise PubentError(
+                    f"{path} has passages of {document}, which is kept for evaluation. Remove them."
+                )
     dev, written = passages(dev_files), passages([sample])
     if not dev:
         dev = [p for p in written if int(text_hash(p.text), 16) % _SAMPLE_HELD_OUT_ONE_IN == 0]
     held_out |= {passage.document for passage in dev}
     held_out |= {sampling.fingerprint(passage.text) for passage in dev + passages(test_files)}
-    train = [p for p in passages(train_files) + written if p.document not in held_out]
+    train = [
+        passage
+        for passage in passages(train_files) + written
+        if held_out.isdisjoint((passage.document, sampling.fingerprint(passage.text)))
+    ]
     left_out = {path.name: found.left_out for path, found in sets.items() if found.left_out}
     return CleanCorpus(train, dev, left_out, held_out)
 

@@ -16,7 +16,7 @@ STANDOFF = {
     "start": 4,
     "end": 12,
     "sha256": text_hash("SPD tagt"),
-    "spans": [{"start": 0, "end": 3, "label": "PARTEI", "entity": "SPD"}],
+    "spans": [{"start": 0, "end": 3.0, "label": "Partei ", "entity": "SPD"}],
 }
 
 

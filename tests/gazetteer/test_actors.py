@@ -1,7 +1,8 @@
 import pytest
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.gazetteer.actors import Actor, apply_names_file
+from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
 
 CLEAN = "name,label,aliases\nBürgerliste Süd,PARTY,BLS|Südliste\n"
 
@@ -9,7 +10,8 @@ CLEAN = "name,label,aliases\nBürgerliste Süd,PARTY,BLS|Südliste\n"
 def read(tmp_path, content, actors=()):
     path = tmp_path / "names.csv"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return apply_names_file(actors, path)
+    words = {"offices": [], "institutions": [{"word": "Amt"}]}
+    return Gazetteer(list(actors), {}, words).with_names_file(path).actors
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
     ("row", "message"),
     [
         ("Anna Alt,MINISTER,", "'MINISTER'. Write one of POLITICIAN"),
+        ("JŸrgen MŸller,POLITICIAN,", "broken umlauts. Save the file as CSV UTF-8"),
         (",PARTY,", "name is empty. Fill it in"),
         ("Alt, Anna,POLITICIAN,,x", "5 cells under 3 columns. Put quotation marks"),
         ('"Anna Alt,PARTY,\nB,PARTY,', "several lines. Close its quotation mark"),
@@ -50,3 +53,8 @@ def test_removing_an_actor_or_one_alias(tmp_path):
     actors = [Actor("A", "PARTY", ("AA",)), Actor("B", "PARTY", ("BB", "BBB"))]
     left = read(tmp_path, "name,action\nA,remove\nBB,Remove\n", actors)
     assert left == [Actor("B", "PARTY", ("BBB",))]
+
+
+def test_removing_an_unknown_name_is_an_error(tmp_path):
+    with pytest.raises(PubentError, match="row 3: 'Scholtz' is not in the gazetteer"):
+        read(tmp_path, "name,action\nAmt,remove\nScholtz,remove\n")

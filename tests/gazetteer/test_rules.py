@@ -30,6 +30,7 @@ def marked(rules, text):
         "[#SPD|PAR] [@c_lindner|POL] #btw21 https://spd.de/SPD",
         "Der [BND-Chef|AUT] Karl Quastberg und der Chef der Firma.",
         "Die Riester-Rente und der Polizeisprecher.",
+        "Kritik am [Bundeskanzler|POL]\nDie Lage ist ernst. Herr [Minister|POL] Sie irren.",
         "[Minister|POL]\n\nQuastberg ist ein Dorf.",
     ],
 )

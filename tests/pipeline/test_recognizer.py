@@ -7,7 +7,8 @@ from spacy_pubent.errors import PubentError
 
 
 def test_the_served_pipeline_sets_sentences_and_plain_labels(served):
-    assert len(list(served("Die SPD tagt. Es regnet.").sents)) == 2
+    sentences = ["Es regnet.", "#SPD tagt heute."]
+    assert [sentence.text for sentence in served(" ".join(sentences)).sents] == sentences
     assert served.get_pipe("pubent").labels == (
         "AUTHORITY",
         "JOURNALIST",
@@ -18,8 +19,16 @@ def test_the_served_pipeline_sets_sentences_and_plain_labels(served):
 
 
 def test_the_tokenizer_splits_where_a_space_is_missing(served):
-    tokens = [token.text for token in served.make_doc("SPD.Die (APA).Der .@AfD. Dr. 3,5 z.B.")]
-    assert " ".join(tokens) == "SPD . Die ( APA ) . Der . @AfD . Dr. 3,5 z.B."
+    tokens = [
+        token.text
+        for token in served.make_doc(
+            "SPD.Die (APA).Der .@AfD. Dr. 3,5 z.B. „Bild“-Chef SPD+CDU SPD- SPD-Chef"
+        )
+    ]
+    assert (
+        " ".join(tokens)
+        == "SPD . Die ( APA ) . Der . @AfD . Dr. 3,5 z.B. „ Bild “ - Chef SPD + CDU SPD - SPD-Chef"
+    )
 
 
 def test_a_component_without_weights_shows_the_call_that_works():

@@ -23,6 +23,8 @@ from spacy_pubent.text.words import GLUED, LINE, PARAGRAPH, SPACE, URL, split_wo
         ("Innen-\nund Außenminiſter", ["Innen", "-", "und", "Außenminister"]),
         (unicodedata.normalize("NFD", "Grüne") + "👍🏽\ufe0f", ["Grüne"]),
         ("(https://spd.de/Scholz), presse@spd.de", ["(", URL, ")", ",", URL]),
+        ("CDU-\ngeführt SPD¹ _FDP_ @_a_b_", ["CDU-geführt", "SPD", "1", "_", "FDP", "_", "@_a_b_"]),
+        ("https://t.co/abc|LBR|SPD", [URL, "|", "LBR", "|", "SPD"]),
         (" \n\u00a0\u200b", []),
     ],
 )

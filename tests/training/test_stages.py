@@ -5,6 +5,7 @@ import pytest
 import spacy
 from spacy.training import Example
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.docs import to_doc, write_docbin
 from spacy_pubent.models.decoding import softmax
 from spacy_pubent.text.mentions import Mention, Passage
@@ -59,6 +60,13 @@ def test_the_other_configs_train_on_any_label_set(train, config, tmp_path):
     nlp = train(config, {"paths.train": str(tmp_path / "dogs.spacy"), "settings.epochs": 1})
     assert nlp.get_pipe("pubent").labels == ("DOG",)
     assert nlp.meta["performance"]["pubent_loss"] > 0
+
+
+def test_a_label_that_the_stage_before_lacks_is_named(train, trained, tmp_path):
+    write_docbin(tmp_path / "dogs.spacy", [Passage("Dackel", (Mention(0, 6, "DOG"),))])
+    paths = {"paths.train": tmp_path / "dogs.spacy", "paths.start_from": trained.path / "pubent"}
+    with pytest.raises(PubentError, match="has not learnt DOG"):
+        train("base.cfg", {name: str(path) for name, path in paths.items()})
 
 
 def test_the_rate_ends_with_the_last_epoch(tmp_path):
