@@ -38,7 +38,7 @@ _UNLABELLED = -1
     assigns=["doc.spans", "doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={
         "model": {"@architectures": "pubent.OnnxEncoder.v1"},
-        "window": 256,
+        "window": 320,
         "context": 0,
         "threshold": 0.4,
         "hint_dropout": 0.25,

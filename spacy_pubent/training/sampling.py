@@ -22,7 +22,7 @@ _ONE_EMPTY_IN = 8
 
 def fingerprint(text: str) -> str:
     """Equal for a text and its retweet or reformatted copy."""
-    return re.sub(r"@\w+|\W", "", text[:400].lower())[:50]
+    return re.sub(r"@\w+|\W", "", text[:400].lower())[:100]
 
 
 def unlabelled_documents(
