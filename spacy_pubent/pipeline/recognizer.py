@@ -40,7 +40,7 @@ _UNLABELLED = -1
         "model": {"@architectures": "pubent.OnnxEncoder.v1"},
         "window": 320,
         "context": 0,
-        "threshold": 0.4,
+        "threshold": 0.5,
         "hint_dropout": 0.25,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
