@@ -11,6 +11,9 @@ vars:
   weak_words: 100000
   weak_epochs: 1
   clean_epochs: 4
+  teacher: training/de_pubent
+  teacher_words: 1300000
+  compact: spacy_pubent/compact
 
 directories: [assets, corpus, training, metrics, packages]
 
@@ -19,6 +22,9 @@ workflows:
   compare:
     [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
      train-clean-small, evaluate-stages]
+  distill:
+    [check, gazetteer, corpus, train-weak, train-cft, export, teach, train-compact,
+     evaluate-compact]
 
 commands:
   - name: check
@@ -166,10 +172,38 @@ commands:
       - python scripts/smoke_test.py de_pubent
     deps: ["packages/de_pubent-${vars.version}/dist"]
 
-  - name: benchmark
-    help: Time de_pubent and its training beside stock spacy-transformers
+  - name: teach
+    help: Let the teacher label the open corpora
     script:
-      - python scripts/benchmark.py assets corpus/clean.spacy ${vars.config} metrics/speed.md
+      - >-
+        python scripts/teach.py ${vars.teacher} assets corpus/labels corpus/teacher.jsonl.gz
+        --words ${vars.teacher_words}
+    deps: [corpus/inventory.json, corpus/labels, "${vars.teacher}"]
+    outputs: [corpus/teacher.jsonl.gz]
+
+  - name: train-compact
+    help: Train the compact model, in place of the one in the package
+    script:
+      - >-
+        python scripts/distill.py configs/compact.cfg corpus/teacher.jsonl.gz
+        corpus/gazetteer.json assets corpus/labels ${vars.compact}
+    deps:
+      [configs/compact.cfg, corpus/code.txt, corpus/inventory.json, corpus/gazetteer.json,
+       corpus/labels, assets/sample.jsonl, corpus/teacher.jsonl.gz]
+    outputs: ["${vars.compact}"]
+
+  - name: evaluate-compact
+    help: Score the package's compact model
+    script:
+      - >-
+        python -m spacy_pubent evaluate corpus/labels/dev.jsonl corpus/labels
+        --output metrics/compact --model compact
+
+  - name: benchmark
+    help: Time everything beside stock spacy-transformers and de_core_news_lg
+    script:
+      - python scripts/benchmark.py inference ${vars.config} corpus/clean.spacy metrics/speed.md
+      - python scripts/benchmark.py training ${vars.config} corpus/clean.spacy metrics/training.md
     deps: [corpus/clean.spacy]
 
 # The one list of sources; `pubent fetch GROUP` reads it too.

@@ -1,12 +1,13 @@
-"""Time `de_pubent` and its training beside a stock spacy-transformers pipeline, in one run."""
+"""Speed, memory, size and F1 of our components beside their peers, in one run, on Linux."""
 
 import json
 import subprocess
 import sys
-from collections.abc import Callable
-from itertools import accumulate
+from dataclasses import dataclass
+from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import spacy
@@ -17,23 +18,44 @@ from spacy.training.loop import train_while_improving
 from spacy.util import load_config, load_model_from_config, registry
 from thinc.api import Config
 
+from spacy_pubent.cli.evaluate import evaluate_models
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import table
+from spacy_pubent.evaluation.report import GERMAN_SETS, GERMAN_TESTS
+from spacy_pubent.gazetteer.gazetteer import STARTER
+from spacy_pubent.pipeline.recognizer import COMPACT
 from spacy_pubent.sources.documents import read_documents
 
-START_UP = """
-import importlib.util, json, sys, time
-texts = json.load(sys.stdin)
-start = time.perf_counter()
-import spacy
-nlp = spacy.load(sys.argv[1])
-nlp("Der Bundestag tagt.")
-seconds = time.perf_counter() - start
-for doc in nlp.pipe(texts):
-    pass
-peak = [line for line in open("/proc/self/status") if line.startswith("VmHWM")][0].split()[1]
-print(json.dumps([bool(importlib.util.find_spec("torch")), seconds, int(peak) // 1024]))
-"""
+TRANSFORMER_WORDS = 8000
+LONG_TEXT_WORDS = 50_000
+Jobs = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class System:
+    folder: Path
+    python: str
+    factory: str = ""
+    enable: tuple[str, ...] = ()
+
+    @property
+    def megabytes(self) -> str:
+        sizes = (path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+        return f"{sum(sizes) / 1e6:.1f}"
+
+    def measure(self, cores: int, jobs: Jobs) -> dict[str, float]:
+        """Words per second for each job, the start-up time, and the peak memory of the first."""
+        head = {
+            "cores": cores,
+            "factory": self.factory,
+            "path": str(self.folder),
+            "enable": self.enable,
+        }
+        output = subprocess.check_output(
+            [self.python, str(Path(__file__).with_name("time_pipeline.py"))],
+            input="\n".join(map(json.dumps, [head, *jobs.items()])).encode(),
+        )
+        return json.loads(output)
 
 
 def count_words(texts: list[str]) -> int:
@@ -45,18 +67,26 @@ def first_words(texts: list[str], words: int) -> list[str]:
     return texts[: 1 + sum(total < words for total in totals)]
 
 
-def words_per_second(texts: list[str], job: Callable[[], object]) -> int:
-    start = perf_counter()
-    job()
-    return round(count_words(texts) / (perf_counter() - start))
+def initialized(config: Config, corpus: Path) -> tuple[Language, list[Example]]:
+    nlp = load_model_from_config(config, auto_fill=True)
+    examples = list(Corpus(corpus)(nlp))
+    Random(0).shuffle(examples)
+    examples = examples[: len(first_words([eg.text for eg in examples], TRANSFORMER_WORDS))]
+    nlp.initialize(lambda: examples)
+    return nlp, examples
 
 
-def inference(nlp: Language, texts: list[str]) -> int:
-    nlp("Der Bundestag tagt.")
-    return words_per_second(texts, lambda: list(nlp.pipe(texts)))
+def configs(config: Path, corpus: Path) -> tuple[Config, Config]:
+    """Ours, and the one that `spacy init config` writes for the same encoder."""
+    ours = load_config(config, overrides={"paths.train": str(corpus)}, interpolate=True)
+    stock = init_config(lang="de", pipeline=["ner"], optimize="accuracy", gpu=True)
+    stock["components"]["transformer"]["model"]["name"] = ours["components"]["pubent"]["model"][
+        "name"
+    ]
+    return ours, stock
 
 
-def training(nlp: Language, examples: list[Example]) -> int:
+def training_speed(nlp: Language, examples: list[Example]) -> int:
     """One pass of spaCy's own loop, with the pipeline's batcher and optimizer."""
     settings = registry.resolve(nlp.config.interpolate()["training"])
     steps = train_while_improving(
@@ -73,72 +103,99 @@ def training(nlp: Language, examples: list[Example]) -> int:
         annotating_components=[],
         before_update=None,
     )
-    return words_per_second([example.text for example in examples], lambda: list(steps))
+    start = perf_counter()
+    list(steps)
+    return round(count_words([example.text for example in examples]) / (perf_counter() - start))
 
 
-def initialized(config: Config, corpus: Path, words: int) -> tuple[Language, list[Example]]:
-    nlp = load_model_from_config(config, auto_fill=True)
-    examples = list(Corpus(corpus)(nlp))
-    Random(0).shuffle(examples)
-    examples = examples[: len(first_words([example.text for example in examples], words))]
-    nlp.initialize(lambda: examples)
-    return nlp, examples
+def folder_of(model: str) -> Path:
+    """The data of an installed pipeline, or the given folder."""
+    if not spacy.util.is_package(model):
+        return Path(model)
+    return next(spacy.util.get_package_path(model).glob("*/config.cfg")).parent
 
 
-def main(
-    assets: Path,
-    corpus: Path,
+def training(config: Path, corpus: Path, output: Path) -> None:
+    """Training speed, on the same passages."""
+    ours, stock = (training_speed(*initialized(own, corpus)) for own in configs(config, corpus))
+    rows = [["words per second in training", ours, stock, f"{ours / stock:.1f}"]]
+    save(output, table(["", "pubent", "stock spacy-transformers", "ratio"], rows))
+
+
+def inference(
     config: Path,
+    corpus: Path,
     output: Path,
+    assets: Path = Path("assets"),
+    labels: Path = Path("corpus/labels"),
     model: str = "de_pubent",
-    words: int = 10_000,
+    peer: str = "de_core_news_lg",
     python: str = sys.executable,
 ) -> None:
-    """Start-up and memory are measured on Linux, in the interpreter `--python`."""
-    articles = [text for _, text in read_documents("gnad", assets)]
-    tweets = [text for _, text in read_documents("tweets", assets)]
-    shared, tenfold = first_words(articles, words), first_words(articles, 10 * words)
+    """Everything but the stock pipeline runs in `--python`; give one that has no torch."""
 
-    ours = load_config(config, overrides={"paths.train": str(corpus)})
-    stock = init_config(lang="de", pipeline=["ner"], optimize="accuracy", gpu=True)
-    stock["components"]["transformer"]["model"]["name"] = ours["components"]["pubent"]["model"][
-        "name"
-    ]
-    peer, peer_examples = initialized(stock, corpus, words)
-    nlp = spacy.load(model)
-    compared = [
-        ("articles", inference(nlp, shared), inference(peer, shared)),
-        ("training", training(*initialized(ours, corpus, words)), training(peer, peer_examples)),
-    ]
-    alone = {
-        "articles, ten times as many": tenfold,
-        "tweets": first_words(tweets, words),
-        "one long text": [" ".join(first_words(articles[::-1], 5 * words))],
-    }
-    measured = subprocess.run(
-        [python, "-c", START_UP, model],
-        input=json.dumps(tenfold),
-        stdout=subprocess.PIPE,
-        text=True,
-        check=True,
+    def texts(source: str, most: int) -> list[str]:
+        return [text for _, text in islice(read_documents(source, assets), most)]
+
+    articles, tweets, speeches = (
+        texts("gnad", 2000),
+        texts("tweets", 2000),
+        texts("bundestag", 20_000),
     )
-    report = [
-        table(
-            ["words per second", model, "stock spacy-transformers", "ratio"],
-            ([job, own, other, f"{own / other:.1f}"] for job, own, other in compared),
-        ),
-        table(
-            [model, "words", "words per second"],
-            ([name, count_words(texts), inference(nlp, texts)] for name, texts in alone.items()),
-        ),
-        table(
-            ["torch installed", "seconds to the first result", "peak MB"],
-            [json.loads(measured.stdout)],
-        ),
+    long_text = " ".join(" ".join(first_words(speeches, LONG_TEXT_WORDS)).split())
+    jobs = {"articles": articles, "tweets": tweets, "long text": [long_text]}
+    few = {name: first_words(own, TRANSFORMER_WORDS) for name, own in jobs.items()}
+    tests = [labels / f"{name}.jsonl" for name in GERMAN_SETS]
+    tallies = evaluate_models(tests, ["ruler", "compact", model], assets, None, -1).tallies
+    compact = System(COMPACT, python, "pubent")
+    rows = []
+    with TemporaryDirectory() as stock:
+        initialized(configs(config, corpus)[1], corpus)[0].to_disk(stock)
+        for name, system, own in (
+            ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
+            ("compact", compact, jobs),
+            (Path(peer).name, System(folder_of(peer), python, enable=("ner",)), jobs),
+            (model, System(folder_of(model), python), few),
+            (
+                "stock spacy-transformers",
+                System(Path(stock), sys.executable),
+                {"articles": few["articles"]},
+            ),
+        ):
+            two = system.measure(2, own)
+            one = system.measure(1, {"articles": own["articles"]}) if len(own) > 1 else {}
+            f1 = tallies[name][GERMAN_TESTS].micro().f1 if name in tallies else ""
+            speeds = [
+                two["articles"],
+                one.get("articles", ""),
+                two.get("tweets", ""),
+                two.get("long text", ""),
+            ]
+            rows.append([name, *speeds, f"{two['start']:.1f}", two["memory"], system.megabytes, f1])
+    tenfold = first_words(speeches, 10 * count_words(articles))
+    large = compact.measure(2, {"tenfold": tenfold})
+    header = [
+        "",
+        "articles",
+        "on one core",
+        "tweets",
+        "long text",
+        "start (s)",
+        "peak MB",
+        "size MB",
+        "F1",
     ]
-    output.write_text("\n".join(report), encoding="utf-8")
-    print(*report, sep="\n")
+    note = (
+        f"Speeds are words per second. On {count_words(tenfold):,} words of speeches, the compact "
+        f"model has {large['tenfold']:,} and a peak of {large['memory']} MB."
+    )
+    save(output, f"{table(header, rows)}\n{note}\n")
+
+
+def save(output: Path, report: str) -> None:
+    output.write_text(report, encoding="utf-8")
+    print(report)
 
 
 if __name__ == "__main__":
-    run(main)
+    run(inference, training)

@@ -9,12 +9,13 @@ import sys
 import zipfile
 
 import pytest
+import spacy
 import srsly
 from spacy.util import load_config
 from weasel.util import load_project_config
 
 from spacy_pubent import __version__
-from spacy_pubent.formats.labels import text_hash
+from spacy_pubent.formats.labels import read_labels, text_hash
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,16 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
         "training.optimizer.learn_rate.peak": 0.002,
     }
     load_config(root / "configs/base.cfg", overrides=overrides).to_disk(folder / "tiny.cfg")
+    (folder / "configs").mkdir()
+    student = {
+        "encoder": str(tiny_encoder),
+        "vector_width": 16,
+        "width": 32,
+        "epochs": 1,
+        "clean_repeats": 1,
+    }
+    overrides = {f"student.{name}": value for name, value in student.items()}
+    load_config(root / "configs/compact.cfg", overrides).to_disk(folder / "configs/compact.cfg")
     text = "Die SPD tagt."
     articles = {f"data/dev/{n}.pretty.json": p.text for n, p in enumerate(sample[:30])}
     articles["data/dev/test.pretty.json"] = text
@@ -61,6 +72,7 @@ def run(project, *arguments):
         "HF_HUB_OFFLINE": "1",
     }
     variables = ["--vars.config", "tiny.cfg", "--vars.clean_epochs", "2"]
+    variables += ["--vars.compact", "training/compact"]
     done = subprocess.run(
         [sys.executable, "-m", "weasel", "run", *arguments, str(project), *variables],
         env=os.environ | environment,
@@ -106,6 +118,16 @@ def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):
     srsly.write_yaml(project / "project.lock", lock)
     skipped = re.findall(r"Skipping '(.+?)'", run(project, "all"))
     assert skipped == ["gazetteer", "corpus", "train-weak", "train-cft", "export", "evaluate"]
+
+
+def test_distill_goes_on_from_all(project, log):
+    assert re.search(r"Epoch 1: dev F1 0\.\d+", run(project, "distill"))
+    taught = project / "corpus/teacher.jsonl.gz"
+    passages = read_labels([taught], project / "assets")[taught].passages
+    assert {"POLITICIAN", "PARTY"} <= {m.label for p in passages for m in p.mentions}
+    assert not any(passage.document.endswith("test.pretty.json") for passage in passages)
+    recognizer = spacy.blank("de").add_pipe("pubent").from_disk(project / "training/compact")
+    assert recognizer.model.shims[0].embeddings()[0].shape[1] == 16
 
 
 def test_every_step_is_a_plain_python_call_whose_inputs_an_earlier_step_makes(root):

@@ -12,10 +12,13 @@ from spacy_pubent.pipeline.spans import read_mentions
 
 
 def _load(model: str, gazetteer: str | None) -> Language:
-    if model != "ruler":
+    if model not in ("ruler", "compact"):
         return spacy.load(model)
     nlp = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
-    nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
+    if model == "ruler":
+        nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
+    else:
+        nlp.add_pipe("pubent")
     return nlp
 
 

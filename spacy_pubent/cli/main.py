@@ -33,7 +33,7 @@ def evaluate(
         list[Path], Argument(help="JSONL files of labelled passages, or folders with test*.jsonl.")
     ],
     model: Annotated[
-        list[str], Option(help="'ruler', or a pipeline as [TITLE=]NAME_OR_PATH. Can be repeated.")
+        list[str], Option(help="ruler, compact, or [TITLE=]NAME_OR_PATH. Can be repeated.")
     ],
     output: Annotated[Path, Option(help="The folder for the report.")],
     assets: Assets = Path("assets"),

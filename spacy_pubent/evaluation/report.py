@@ -14,7 +14,7 @@ from spacy_pubent.formats.labels import LabelledSet
 from spacy_pubent.text.mentions import Mention, Passage
 
 GERMAN_TESTS = "German tests"
-_GERMAN_SETS = ("test-wikinews", "test-speeches", "test-newspaper", "test-tweets")
+GERMAN_SETS = ("test-wikinews", "test-speeches", "test-newspaper", "test-tweets")
 _CONTEXT = 60
 _ERROR_COLUMNS = (
     "system",
@@ -40,7 +40,7 @@ class Report:
         """Take a system's mentions for each passage of the set `name`."""
         tallies = self.tallies.setdefault(system, {})
         for passage, predicted in zip(self.sets[name].passages, predictions, strict=True):
-            for pool in (GERMAN_TESTS, name) if name in _GERMAN_SETS else (name,):
+            for pool in (GERMAN_TESTS, name) if name in GERMAN_SETS else (name,):
                 pairs = tallies.setdefault(pool, Tally()).add(
                     passage.mentions, predicted, passage.document
                 )

@@ -1,10 +1,11 @@
 """Labelled passages as JSONL: with their text, or stand-off, as an address and a hash."""
 
+import gzip
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ def text_hash(text: str) -> str:
 def _records(path: Path) -> Iterator[tuple[str, Record]]:
     if not path.is_file():
         raise PubentError(f"{path} does not exist. Check the path.")
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    for number, line in enumerate(data.splitlines(), 1):
         place = f"{path}, row {number}"
         if not line.strip():
             continue
@@ -117,8 +119,10 @@ def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
                 "end": int(end) | float(end),
                 "label": str(label),
             } if label.strip() and start % 1 == end % 1 == 0:
-                entity = span.get("entity") or ""
-                mentions.append(Mention(int(start), int(end), standard_label(label), 1.0, entity))
+                score, entity = span.get("probability", 1.0), span.get("entity") or ""
+                if not (isinstance(score, int | float) and 0 < score <= 1):
+                    raise PubentError(f"{place}: {span} needs a probability above 0 and up to 1.")
+                mentions.append(Mention(int(start), int(end), standard_label(label), score, entity))
             case _:
                 faults.append(f"{span} needs a whole-number start and end, and a label")
     reached = 0
@@ -126,27 +130,37 @@ def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
         shown = f"{mention.start}-{mention.end} {text[mention.start : mention.end]!r}"
         if mention.start >= mention.end or mention.start not in starts or mention.end not in ends:
             faults.append(f"{shown} does not cover whole words")
-        elif mention.start < reached:
+        elif mention.start < reached and mention.score == 1:
             faults.append(f"{shown} overlaps the span before it")
-        reached = max(reached, mention.end)
+        reached = max(reached, mention.end if mention.score == 1 else 0)
     if faults:
         raise PubentError(f"{place}: the span {'; the span '.join(faults)}. Correct the offsets.")
     return tuple(sorted(mentions))
+
+
+def _span(mention: Mention) -> Record:
+    span: Record = {"start": mention.start, "end": mention.end, "label": mention.label}
+    span |= {"entity": mention.entity} if mention.entity else {}
+    return span | ({"probability": mention.score} if mention.score < 1 else {})
 
 
 def write_labels(path: Path, passages: Iterable[Passage]) -> None:
     srsly.write_jsonl(
         path,
         (
-            {
-                "document": passage.document,
-                "text": passage.text,
-                "spans": [
-                    {"start": m.start, "end": m.end, "label": m.label}
-                    | ({"entity": m.entity} if m.entity else {})
-                    for m in passage.mentions
-                ],
-            }
-            for passage in passages
+            {"document": p.document, "text": p.text, "spans": [*map(_span, p.mentions)]}
+            for p in passages
         ),
     )
+
+
+def write_standoff(path: Path, passages: Iterable[tuple[Address, int, Passage]]) -> None:
+    """Write passages without their text, compressed, each by its document and its offset there."""
+    rows = (
+        asdict(address)
+        | {"start": start, "end": start + len(passage.text), "sha256": text_hash(passage.text)}
+        | {"spans": [*map(_span, passage.mentions)]}
+        for address, start, passage in passages
+    )
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    path.write_bytes(gzip.compress(lines.encode(), mtime=0))

@@ -13,7 +13,7 @@ from spacy_pubent.gazetteer.tables import Row, read_table
 from spacy_pubent.text.mentions import PEOPLE
 
 FORMAT_VERSION = 1
-_DATA = Path(__file__).parent / "data"
+STARTER = Path(__file__).parent / "data"
 _NAME_FILES = ("parties.csv", "authorities.csv", "media.csv", "people.csv")
 _WORD_LISTS = {"offices": "label", "institutions": "word", "places": "name", "modifiers": "word"}
 _REMOVABLE_WORDS = {"offices": "masculine", "institutions": "word"}
@@ -30,16 +30,16 @@ class Gazetteer:
     @classmethod
     def starter(cls) -> "Gazetteer":
         """The gazetteer inside the package."""
-        actors = [actor for name in _NAME_FILES for actor in read_names_file(_DATA / name)[0]]
+        actors = [actor for name in _NAME_FILES for actor in read_names_file(STARTER / name)[0]]
         word_lists = {
-            name: [row for _, row in read_table(_DATA / f"{name}.csv", key)]
+            name: [row for _, row in read_table(STARTER / f"{name}.csv", key)]
             for name, key in _WORD_LISTS.items()
         }
         return cls(actors, _first_names(actors), word_lists)
 
     def with_downloads(self, assets: Path) -> "Gazetteer":
         """Add the name lists that are present in `assets`."""
-        outlet_words = [row["word"] for _, row in read_table(_DATA / "outlet_words.csv", "word")]
+        outlet_words = [row["word"] for _, row in read_table(STARTER / "outlet_words.csv", "word")]
         actors = listed_actors(assets, outlet_words)
         first_names = _first_names(actors) | listed_first_names(assets) | self.first_names
         return replace(self, actors=self.actors + actors, first_names=first_names)

@@ -37,6 +37,7 @@ class NameIndex:
         self.tags: dict[str, Name] = {}
         """Handles and what hashtags are made of, in lower case and without spaces."""
         self._longest: dict[str, int] = {}
+        self._first_pairs: set[tuple[str, ...]] = set()
         for actor in actors:
             if actor.label in PEOPLE:
                 self.surnames.setdefault(actor.name.split()[-1], actor)
@@ -56,11 +57,17 @@ class NameIndex:
                     spellings.append(tuple(word.upper() for word in words))
             for key in spellings:
                 self.names.setdefault(key, name)
+                self._first_pairs.add(key[:2])
                 self._longest[key[0]] = max(self._longest.get(key[0], 0), len(key))
+
+    def opens_a_name(self, form: str) -> bool:
+        return form in self._longest
 
     def longest_at(self, forms: list[str], start: int) -> tuple[int, Name] | None:
         """The longest name that begins at `start`, plain or in the genitive, and where it ends."""
         longest = self._longest.get(forms[start], 1)
+        if longest > 1 and tuple(forms[start : start + 2]) not in self._first_pairs:
+            longest = 2  # The second word may still be a genitive.
         for end in range(min(start + longest, len(forms)), start, -1):
             key = tuple(forms[start:end])
             name = self.names.get(key)

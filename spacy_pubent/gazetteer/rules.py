@@ -22,6 +22,7 @@ DOUBTFUL = "doubtful"
 
 ROLE_IN = {PARTY: POLITICIAN, MEDIA: JOURNALIST}
 _LONGEST_NAME = 4
+_REMEMBERED_WORDS = 200_000
 _LONGEST_OFFICES = 12
 
 
@@ -50,6 +51,8 @@ class Rules:
         self.gazetteer = gazetteer
         self.index = NameIndex(gazetteer.actors)
         self.vocabulary = Vocabulary(gazetteer.word_lists)
+        self._inert: set[str] = set()
+        """Words that match nothing wherever they stand, which is most words."""
 
     def apply(self, words: Words) -> Findings:
         matches = list(self._matches(words))
@@ -61,11 +64,17 @@ class Rules:
         )
 
     def _matches(self, words: Words) -> Iterator[Match]:
-        end = 0
-        for start in range(len(words)):
-            if start >= end and (match := self._match_at(words, start)):
+        if len(self._inert) > _REMEMBERED_WORDS:
+            self._inert = set()
+        inert, end = self._inert, 0
+        for start, form in enumerate(words.forms):
+            if form in inert or start < end:
+                continue
+            if match := self._match_at(words, start):
                 end = match.end
                 yield match
+            elif not self.index.opens_a_name(form):
+                inert.add(form)
 
     def _match_at(self, words: Words, start: int) -> Match | None:
         forms = words.forms
@@ -248,9 +257,10 @@ class Rules:
             if mention and index >= mention.start:
                 if index == mention.end - 1:
                     if mention.label in PEOPLE and mention.rule == NAMES:
-                        named[form] = named[without_genitive(form)] = mention
+                        stem = without_genitive(form)
+                        named |= dict.fromkeys((form, stem, stem + "s", stem + "'s"), mention)
                     mention = next(following, None)
-            elif person := named.get(form) or named.get(without_genitive(form)):
+            elif person := named.get(form):
                 yield Match(index, index + 1, person.label, SURNAMES, person.actor)
 
 

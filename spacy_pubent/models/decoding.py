@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from spacy_pubent.models.windows import Floats, Ints
-from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.mentions import Mention, without_overlaps
 from spacy_pubent.text.words import PARAGRAPH, URL, Words
 
 _BEGIN, _INSIDE = slice(1, None, 2), slice(2, None, 2)
@@ -31,6 +31,18 @@ def encode_tags(words: Words, mentions: Iterable[Mention], labels: Sequence[str]
     return tags
 
 
+def tag_distribution(words: Words, mentions: Iterable[Mention], labels: Sequence[str]) -> Floats:
+    """Each word's probability of each tag, given mentions with probabilities, which may overlap."""
+    rows = np.zeros((len(words), count_tags(labels)), dtype=np.float32)
+    for mention in mentions:
+        first, last = word_range(words, mention.start, mention.end)
+        begin = 1 + 2 * labels.index(mention.label)
+        rows[first : min(first + 1, last), begin] += mention.score
+        rows[first + 1 : last, begin + 1] += mention.score
+    rows[:, 0] = np.maximum(0, 1 - rows.sum(axis=1))
+    return rows
+
+
 def softmax(logits: Floats) -> Floats:
     weights = np.exp(logits - logits.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)
@@ -42,27 +54,32 @@ def decode(words: Words, logits: Floats, labels: Sequence[str], threshold: float
     A mention's score is the probability of exactly this span and label, summed over all valid
     BIO sequences. Invalid sequences have no probability, so none needs repair.
     """
-    taken = np.zeros(len(words), dtype=bool)
-    mentions = []
-    for score, first, last, label in sorted(_spans(words, logits, threshold), reverse=True):
-        if not taken[first:last].any():
-            taken[first:last] = True
-            mentions.append(
-                Mention(words.starts[first], words.ends[last - 1], labels[label], score)
-            )
-    return sorted(mentions)
+    found = candidates(words, logits, labels, threshold)
+    return without_overlaps(sorted(found, key=lambda mention: -mention.score))
+
+
+def candidates(
+    words: Words, logits: Floats, labels: Sequence[str], threshold: float
+) -> list[Mention]:
+    """Every span whose probability reaches `threshold`, overlapping or not."""
+    return [
+        Mention(words.starts[first], words.ends[last - 1], labels[label], score)
+        for score, first, last, label in _spans(words, logits, threshold)
+    ]
 
 
 def _spans(words: Words, logits: Floats, threshold: float) -> Iterator[tuple[float, int, int, int]]:
     probabilities = softmax(logits)
     unsure = np.flatnonzero(probabilities[:, 0] < _SURELY_OUTSIDE).tolist()
     unsure = [index for index in unsure if words.forms[index] != URL]
+    if not unsure:
+        return
     # The floor keeps one valid sequence possible whatever the encoder says.
     emissions = probabilities[unsure].astype(np.float64) + 1e-12
-    for row, index in enumerate(unsure):
-        if row == 0 or unsure[row - 1] != index - 1 or words.gaps[index] == PARAGRAPH:
-            emissions[row, _INSIDE] = 0
-    begins, continues = _posteriors(emissions)
+    opens = np.array([words.gaps[index] == PARAGRAPH for index in unsure])
+    opens |= np.diff(unsure, prepend=-2) > 1
+    emissions[opens, _INSIDE] = 0
+    begins, continues = _posteriors(emissions, np.flatnonzero(opens))
     for row, label in np.argwhere(begins >= threshold).tolist():
         reached = begins[row, label]
         for last in range(row, len(unsure)):
@@ -74,21 +91,30 @@ def _spans(words: Words, logits: Floats, threshold: float) -> Iterator[tuple[flo
                 break
 
 
-def _posteriors(emissions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Per word and label: P(a mention begins here), and P(it goes on | it is here)."""
-    length, labels = len(emissions), emissions.shape[1] // 2
-    begins, continues = np.zeros((length, labels)), np.zeros((length, labels))
+def _posteriors(emissions: np.ndarray, starts: Ints) -> tuple[np.ndarray, np.ndarray]:
+    """Per word and label: P(a mention begins here), and P(it goes on | it is here).
+
+    The runs of words that open at `starts` are independent, so each step takes one word of each.
+    """
+    lengths = np.diff(starts, append=len(emissions))
+    order = np.argsort(-lengths, kind="stable")
+    starts = starts[order]
+    still_running = np.searchsorted(-lengths[order], -np.arange(lengths.max()))
+    steps = [starts[:count] + step for step, count in enumerate(still_running.tolist())]
+    begins, continues = np.zeros((2, len(emissions), emissions.shape[1] // 2))
     # Backward. `ahead` weighs what may follow a word in a mention, against what may follow an O.
-    ahead = np.ones(labels)
-    for row in range(length - 1, -1, -1):
-        continues[row] = 1 - 1 / ahead
-        begin = emissions[row, _BEGIN] * ahead
-        fresh = emissions[row, 0] + begin.sum()
-        begins[row] = begin / fresh
-        ahead = np.minimum(1 + emissions[row, _INSIDE] * ahead / fresh, 1e100)
+    ahead = np.ones((len(starts), begins.shape[1]))
+    for rows in reversed(steps):
+        own, after = emissions[rows], ahead[: len(rows)]
+        continues[rows] = 1 - 1 / after
+        begin = own[:, _BEGIN] * after
+        fresh = own[:, :1] + begin.sum(axis=1, keepdims=True)
+        begins[rows] = begin / fresh
+        after[:] = np.minimum(1 + own[:, _INSIDE] * after / fresh, 1e100)
     # Forward. A mention can begin only where none goes on.
-    going_on = np.zeros(labels)
-    for row in range(length):
-        begins[row] *= 1 - going_on.sum()
-        going_on = (going_on + begins[row]) * continues[row]
+    going_on = np.zeros_like(ahead)
+    for rows in steps:
+        going_on = going_on[: len(rows)]
+        begins[rows] = begin = begins[rows] * (1 - going_on.sum(axis=1, keepdims=True))
+        going_on = (going_on + begin) * continues[rows]
     return begins, continues

@@ -1,4 +1,4 @@
-"""A trained network as an int8 ONNX graph of fused operators.
+"""Building blocks for writing a trained network as an int8 ONNX graph.
 
 The graph is written from the weights, so it depends on no exporter and on no release of
 transformers. A few channels of a transformer's activations are far larger than the rest and would
@@ -15,13 +15,12 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from spacy_pubent.models.hints import COLUMNS
-from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.windows import Window
 
 _SMOOTHING = 0.55
 # x86 processors without VNNI add two products in 16 bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 64
-_FUSED = "com.microsoft"
+FUSED = "com.microsoft"
 
 
 def quantize_rows(matrix: np.ndarray, largest: int = 127) -> tuple[np.ndarray, np.ndarray]:
@@ -30,30 +29,36 @@ def quantize_rows(matrix: np.ndarray, largest: int = 127) -> tuple[np.ndarray, n
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
 
+def ints(*values: int) -> np.ndarray:
+    return np.array(values, dtype=np.int64)
+
+
 def array(tensor: Tensor) -> np.ndarray:
     return tensor.detach().float().cpu().numpy()
 
 
-def _input_ranges(tagger: Tagger, windows: Sequence[Window]) -> dict[nn.Module, np.ndarray]:
+def _input_ranges(network: nn.Module, windows: Sequence[Window]) -> dict[nn.Module, np.ndarray]:
     """The largest magnitude that each input channel of each linear layer takes on `windows`."""
     ranges: dict[nn.Module, np.ndarray] = {}
 
     def record(module: nn.Module, inputs: tuple[Tensor]) -> None:
         ranges[module] = np.maximum(ranges.get(module, 1e-3), array(inputs[0].abs().amax(0)))
 
-    linears = [module for module in tagger.layers.modules() if isinstance(module, nn.Linear)]
+    linears = [module for module in network.modules() if isinstance(module, nn.Linear)]
     hooks = [module.register_forward_pre_hook(record) for module in linears]
     with torch.no_grad():
         for window in windows:
-            tagger.eval()([window])
+            network.eval()([window])
     for hook in hooks:
         hook.remove()
     return ranges
 
 
-class _Graph:
-    def __init__(self, ranges: dict[nn.Module, np.ndarray]) -> None:
-        self.ranges = ranges
+class Graph:
+    """Adds nodes by name. `windows` are typical inputs, on which the ranges are measured."""
+
+    def __init__(self, network: nn.Module, windows: Sequence[Window]) -> None:
+        self.ranges = _input_ranges(network, windows)
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -81,64 +86,43 @@ class _Graph:
         shift = self.ranges[layers[0]] ** _SMOOTHING / weight_range ** (1 - _SMOOTHING)
         values, scales = quantize_rows(weight * shift, _LARGEST_WEIGHT)
         smoothed = self.add("Mul", states, (1 / shift).astype(np.float32))
-        return self.add(
-            "DynamicQuantizeMatMul", smoothed, values.T, scales, "", bias, domain=_FUSED
-        )
+        return self.add("DynamicQuantizeMatMul", smoothed, values.T, scales, "", bias, domain=FUSED)
+
+    def norm(self, states: str, norm: Any) -> str:
+        weights = array(norm.weight), array(norm.bias)
+        return self.add("LayerNormalization", states, *weights, epsilon=norm.eps)
 
     def add_and_norm(self, states: str, update: str, norm: Any) -> str:
-        weights = array(norm.weight), array(norm.bias)
-        total = self.add("Add", states, update)
-        return self.add("LayerNormalization", total, *weights, epsilon=norm.eps)
+        return self.norm(self.add("Add", states, update), norm)
 
-    def hint_sum(self, table: Tensor) -> str:
+    def gelu(self, states: str) -> str:
+        return self.add("Gelu", states, domain=FUSED)
+
+    def hint_sum(self, table: Tensor, hints: str = "hints") -> str:
         rows = array(table).copy()
         rows[0] = 0
         return self.add(
             "ReduceSum",
-            self.add("Gather", rows, "hints"),
-            np.array([2], dtype=np.int64),
+            self.add("Gather", rows, hints),
+            ints(2),
             keepdims=0,
         )
 
-
-def build_graph(tagger: Tagger, windows: Sequence[Window]) -> bytes:
-    """The graph maps one window's word vectors and hints to its logits.
-
-    `windows` are typical inputs, on which the activations' ranges are measured.
-    """
-    graph = _Graph(_input_ranges(tagger, windows))
-    zero = np.zeros(1, dtype=np.int64)
-    length = graph.add("Shape", "vectors", start=1, end=2)
-    positions = graph.add("Slice", array(tagger.position_vectors()), zero, length, zero)
-    states = graph.add_and_norm(
-        "vectors", graph.add("Unsqueeze", positions, zero), tagger.embeddings.LayerNorm
-    )
-    heads = tagger.config.num_attention_heads
-    for depth, layer in enumerate(tagger.layers):
-        if depth == tagger.frozen_layers:
-            states = graph.add("Add", states, graph.hint_sum(tagger.hint_vectors))
-        own, output = layer.attention.self, layer.attention.output
-        projected = graph.linear(states, own.query, own.key, own.value)
-        parts = graph.several(3, "Split", projected, axis=2)
-        mixed = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
-        states = graph.add_and_norm(states, graph.linear(mixed, output.dense), output.LayerNorm)
-        inner = graph.add("Gelu", graph.linear(states, layer.intermediate.dense), domain=_FUSED)
-        update = graph.linear(inner, layer.output.dense)
-        states = graph.add_and_norm(states, update, layer.output.LayerNorm)
-    logits = graph.add("MatMul", states, array(tagger.head.weight).T)
-    logits = graph.add("Add", logits, array(tagger.head.bias))
-    logits = graph.add("Add", logits, graph.hint_sum(tagger.hint_logits))
-
-    def tensor(name: str, kind: int, width: int) -> Any:
-        return helper.make_tensor_value_info(name, kind, [1, "pieces", width])
-
-    inputs = [
-        tensor("vectors", TensorProto.FLOAT, tagger.config.hidden_size),
-        tensor("hints", TensorProto.INT64, len(COLUMNS)),
-    ]
-    outputs = [tensor(logits, TensorProto.FLOAT, tagger.head.out_features)]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "pubent", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
-        ir_version=8,
-    ).SerializeToString()
+    def finish(self, states: str, head: nn.Linear, width: int, extra: str = "") -> bytes:
+        """End with the head in fp32, plus `extra` logits. `width` is that of a piece's vector."""
+        logits = self.add("Add", self.add("MatMul", states, array(head.weight).T), array(head.bias))
+        logits = self.add("Add", logits, extra) if extra else logits
+        tensor = helper.make_tensor_value_info
+        inputs = [
+            tensor("vectors", TensorProto.FLOAT, [1, "pieces", width]),
+            tensor("hints", TensorProto.INT64, [1, "pieces", len(COLUMNS)]),
+            tensor("bounds", TensorProto.INT64, ["bounds"]),
+        ]
+        used = {name for node in self.nodes for name in node.input}
+        outputs = [tensor(logits, TensorProto.FLOAT, [1, "rows", head.out_features])]
+        inputs = [entry for entry in inputs if entry.name in used]
+        return helper.make_model(
+            helper.make_graph(self.nodes, "pubent", inputs, outputs, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+            ir_version=8,
+        ).SerializeToString()

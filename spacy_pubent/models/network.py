@@ -10,6 +10,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from transformers import AutoModel
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.models.graph import FUSED, Graph, array, ints
 from spacy_pubent.models.hints import COLUMNS
 from spacy_pubent.models.windows import Window
 
@@ -104,6 +105,30 @@ class Tagger(nn.Module):
         noise = draws.random_(-(2**63), None).view(torch.uint8)[: states.numel()]
         kept = (noise.view(states.shape) >= _DROPOUT_IN_256).to(states.dtype)
         return states * kept.mul_(256 / (256 - _DROPOUT_IN_256))
+
+    def to_graph(self, windows: Sequence[Window]) -> bytes:
+        """`forward` for one window, as an ONNX graph that takes the pieces' vectors."""
+        graph = Graph(self, windows)
+        zero = ints(0)
+        length = graph.add("Shape", "vectors", start=1, end=2)
+        positions = graph.add("Slice", array(self.position_vectors()), zero, length, zero)
+        states = graph.add_and_norm(
+            "vectors", graph.add("Unsqueeze", positions, zero), self.embeddings.LayerNorm
+        )
+        heads = self.config.num_attention_heads
+        for depth, layer in enumerate(self.layers):
+            if depth == self.frozen_layers:
+                states = graph.add("Add", states, graph.hint_sum(self.hint_vectors))
+            own, output = layer.attention.self, layer.attention.output
+            projected = graph.linear(states, own.query, own.key, own.value)
+            parts = graph.several(3, "Split", projected, axis=2)
+            mixed = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
+            states = graph.add_and_norm(states, graph.linear(mixed, output.dense), output.LayerNorm)
+            inner = graph.gelu(graph.linear(states, layer.intermediate.dense))
+            update = graph.linear(inner, layer.output.dense)
+            states = graph.add_and_norm(states, update, layer.output.LayerNorm)
+        hinted = graph.hint_sum(self.hint_logits)
+        return graph.finish(states, self.head, self.config.hidden_size, hinted)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

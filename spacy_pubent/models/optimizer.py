@@ -10,7 +10,7 @@ from spacy_pubent.models.network import Tagger
 _RATE_OF_HEAD, _RATE_OF_HINTS = 10.0, 30.0
 
 
-def _has_fast_bf16(device: torch.device) -> bool:
+def has_fast_bf16(device: torch.device) -> bool:
     """Without hardware support, bf16 is emulated and slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
@@ -37,7 +37,7 @@ class MixedAdam:
             for exact, (_, rate) in zip(self._exact, trained, strict=True)
         ]
         self._adam = torch.optim.AdamW(groups, fused=True)
-        if _has_fast_bf16(tagger.head.weight.device):
+        if has_fast_bf16(tagger.head.weight.device):
             for module in tagger.layers.modules():
                 if isinstance(module, nn.Linear):
                     module.bfloat16()

@@ -44,12 +44,18 @@ class OnnxShim(Shim):
         return np.frombuffer(self.files[EMBEDDINGS], dtype=np.int8).reshape(len(scales), -1), scales
 
     def encode(self, windows: list[Window]) -> list[Floats]:
+        """One row of logits per labelled word, from a graph that tags either words or pieces."""
         session = self._session = self._session or self._open()
         embeddings, scales = self.embeddings()
 
+        reads_words = any(entry.name == "bounds" for entry in session.get_inputs())
+
         def encode_one(window: Window) -> Floats:
             vectors = embeddings[window.pieces] * scales[window.pieces, None]
-            return session.run(None, {"vectors": vectors[None], "hints": window.hints[None]})[0][0]
+            inputs = {"vectors": vectors[None], "hints": window.hints[None]}
+            if reads_words:
+                return session.run(None, inputs | {"bounds": window.bounds})[0][0, window.labelled]
+            return window.pool(session.run(None, inputs)[0][0])
 
         threads = min(self.threads or _usable_cores(), len(windows))
         if threads <= 1:

@@ -77,11 +77,13 @@ def _forward(
             )
 
     def backprop(gradients: list[Floats]) -> list[Window]:
-        logits.backward(torch.from_numpy(np.concatenate(gradients)).to(logits.device))
+        spread = np.concatenate(list(map(Window.spread, windows, gradients)))
+        logits.backward(torch.from_numpy(spread).to(logits.device))
         return windows
 
     ends = np.cumsum([len(window.pieces) for window in windows])
-    return np.split(logits.detach().cpu().numpy(), ends[:-1]), backprop
+    rows = np.split(logits.detach().cpu().numpy(), ends[:-1])
+    return list(map(Window.pool, windows, rows)), backprop
 
 
 def shim_of(model: Model) -> TaggerShim:

@@ -33,18 +33,25 @@ class Window:
     start: int
     end: int
     bounds: Ints
-    """Word `start + i` has the pieces `bounds[i]` to `bounds[i + 1]`; the others are context."""
+    """Word `i` of the window has the pieces `bounds[i]` to `bounds[i + 1]`."""
+    before: int = 0
+    """The number of words before `start`, which are context."""
+
+    @property
+    def labelled(self) -> slice:
+        return slice(self.before, self.before + self.end - self.start)
 
     def pool(self, rows: Floats) -> Floats:
-        """Average one row per piece to one row per word."""
+        """Average one row per piece to one row per labelled word."""
         sums = np.add.reduceat(rows[: self.bounds[-1]], self.bounds[:-1])
-        return (sums / np.diff(self.bounds)[:, None]).astype(np.float32)
+        return (sums / np.diff(self.bounds)[:, None]).astype(np.float32)[self.labelled]
 
     def spread(self, gradient: Floats) -> Floats:
         """The backward pass of `pool`."""
-        counts = np.diff(self.bounds)
+        counts = np.diff(self.bounds)[self.labelled]
+        first = self.bounds[self.before]
         rows = np.zeros((len(self.pieces), gradient.shape[1]), dtype=np.float32)
-        rows[self.bounds[0] : self.bounds[-1]] = np.repeat(gradient / counts[:, None], counts, 0)
+        rows[first : first + counts.sum()] = np.repeat(gradient / counts[:, None], counts, 0)
         return rows
 
 
@@ -75,9 +82,9 @@ def cut_windows(
         last = min(end + after, bisect_right(offsets, offsets[end] + room) - 1)
         ids = np.fromiter(chain(frame[:1], *pieces[first:last], frame[1:]), dtype=np.int64)
         piece_hints = np.zeros((len(ids), hints.shape[1]), dtype=np.int64)
-        piece_hints[1:-1] = np.repeat(hints[first:last], np.diff(offsets[first : last + 1]), 0)
-        bounds = np.array(offsets[start : end + 1]) - offsets[first] + 1
-        yield Window(ids, piece_hints, start, end, bounds)
+        bounds = np.array(offsets[first : last + 1]) - (offsets[first] - 1)
+        piece_hints[1:-1] = np.repeat(hints[first:last], bounds[1:] - bounds[:-1], 0)
+        yield Window(ids, piece_hints, start, end, bounds, start - first)
         start = end
 
 

@@ -27,6 +27,7 @@ from spacy_pubent.pipeline.storage import Files, StoredAsFiles
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words, split_words
 
+COMPACT = Path(__file__).parents[1] / "compact"
 _SETTINGS, _TOKENIZER, _GAZETTEER, _MODEL = "cfg.json", "tokenizer.json", "gazetteer.json", "model"
 _WINDOWS_AT_ONCE = 256
 _DOCS_AT_ONCE = 64
@@ -59,7 +60,9 @@ def make_recognizer(
             f"'{name}' needs a window of 0 to {ENCODER_LIMIT} pieces, a context of 0 or more words "
             f"and a threshold above 0 and up to 1, not {window}, {context} and {threshold}."
         )
-    return Recognizer(nlp.vocab, model, name, window, context, threshold, hint_dropout)
+    recognizer = Recognizer(nlp.vocab, model, name, window, context, threshold, hint_dropout)
+    # A saved pipeline goes on to replace the compact model with its own.
+    return recognizer if recognizer.is_trainable else recognizer.from_disk(COMPACT)
 
 
 class Recognizer(StoredAsFiles, TrainablePipe):
@@ -117,15 +120,13 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         for batch in minibatch(windows, _WINDOWS_AT_ONCE):
             outputs = self.model.predict([window for _, window in batch])
             for (rows, window), output in zip(batch, outputs, strict=True):
-                rows[window.start : window.end] = window.pool(output)
+                rows[window.start : window.end] = output
         return logits
 
     def windows(self, words: Words, is_train: bool = False) -> Iterator[Window]:
         if self.pieces is None:
             raise PubentError(
-                f"'{self.name}' has no weights. Take them from a built model with "
-                'nlp.add_pipe("pubent", source=spacy.load("de_pubent")), or use the rules with '
-                'nlp.add_pipe("pubent_ruler").'
+                f"'{self.name}' has no weights yet. Call nlp.initialize() with examples first."
             )
         hints = hints_for(self.labels)(words, self.rules)
         # Trained on some texts without the gazetteer, the model finds names that no list has.
@@ -150,14 +151,14 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         outputs, backprop = self.model.begin_update([window for window, _ in batch])
         labelled_words = sum(int((tags != _UNLABELLED).sum()) for _, tags in batch)
         gradients = []
-        for (window, tags), output in zip(batch, outputs, strict=True):
-            gradient = decoding.softmax(window.pool(output))
+        for (_, tags), output in zip(batch, outputs, strict=True):
+            gradient = decoding.softmax(output)
             rows = np.flatnonzero(tags != _UNLABELLED)
             losses[self.name] -= float(np.log(gradient[rows, tags[rows]] + 1e-9).sum())
             gradient[rows, tags[rows]] -= 1
             gradient[tags == _UNLABELLED] = 0
             gradient /= labelled_words
-            gradients.append(window.spread(gradient))
+            gradients.append(gradient)
         backprop(gradients)
         if sgd:
             self.finish_update(sgd)

@@ -14,7 +14,7 @@ from spacy_pubent.gazetteer.patterns import entity_ruler_patterns
 from spacy_pubent.gazetteer.rules import Rules
 from spacy_pubent.pipeline.spans import write_mentions
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles
-from spacy_pubent.text.mentions import LABELS, Mention
+from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
 from spacy_pubent.text.words import split_words
 
 _GAZETTEER, _PATTERNS = "gazetteer.json", "patterns.json"
@@ -67,13 +67,7 @@ class Ruler(StoredAsFiles, EntityRuler):
             )
             for match in self.rules.apply(words).mentions
         ]
-        taken = bytearray(len(doc.text))
-        mentions = []
-        for mention in added + found:
-            if not any(taken[mention.start : mention.end]):
-                taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
-                mentions.append(mention)
-        return sorted(mentions)
+        return without_overlaps(added + found)
 
     def set_annotations(self, doc: Doc, matches: list[Mention]) -> None:
         write_mentions(doc, matches)

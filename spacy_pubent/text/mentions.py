@@ -1,6 +1,7 @@
 """Mentions and the passages that hold them."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 POLITICIAN = "POLITICIAN"
@@ -29,6 +30,17 @@ class Mention:
     label: str
     score: float = 1.0
     entity: str = ""
+
+
+def without_overlaps(mentions: Sequence[Mention]) -> list[Mention]:
+    """Keep each mention that overlaps no earlier one in the list, and return them in text order."""
+    taken = bytearray(max((mention.end for mention in mentions), default=0))
+    kept = []
+    for mention in mentions:
+        if taken.find(1, mention.start, mention.end) < 0:
+            taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+            kept.append(mention)
+    return sorted(kept, key=lambda mention: mention.start)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from spacy_pubent.text.mentions import Passage
 
 
 class Edit(NamedTuple):
-    """Replace `text[start:end]`, which is not empty and has no mention's edge inside it."""
+    """Replace `text[start:end]`, which is not empty."""
 
     start: int
     end: int
@@ -17,16 +17,22 @@ class Edit(NamedTuple):
 
 
 def apply_edits(passage: Passage, edits: Iterable[Edit]) -> Passage:
-    """Of two edits that overlap, the one that starts later is ignored."""
+    """Of two edits that overlap the later is ignored; a mention with an edge in an edit is lost."""
     parts, ends, shifts = [], [0], [0]
+    inside: set[int] = set()
     for edit in sorted(edits):
         if edit.start >= ends[-1]:
             parts += [passage.text[ends[-1] : edit.start], edit.text]
+            inside.update(range(edit.start + 1, edit.end))
             ends.append(edit.end)
             shifts.append(shifts[-1] + len(edit.text) - (edit.end - edit.start))
 
     def moved(offset: int) -> int:
         return offset + shifts[bisect_right(ends, offset) - 1]
 
-    mentions = tuple(replace(m, start=moved(m.start), end=moved(m.end)) for m in passage.mentions)
+    mentions = tuple(
+        replace(m, start=moved(m.start), end=moved(m.end))
+        for m in passage.mentions
+        if inside.isdisjoint((m.start, m.end))
+    )
     return replace(passage, text="".join(parts) + passage.text[ends[-1] :], mentions=mentions)

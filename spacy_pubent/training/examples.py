@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from random import Random
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,9 +14,7 @@ from spacy_pubent.pipeline.spans import read_mentions
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training import noise
-from spacy_pubent.training.edits import apply_edits
-from spacy_pubent.training.swaps import Swaps
+from spacy_pubent.training.augmentation import Augmentation, Chances
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 
@@ -31,14 +28,14 @@ def _example(reference: Doc) -> Example:
 def build_augmenter(
     copies: int,
     gazetteer: str | None = None,
-    people: float = 0.4,
-    organisations: float = 0.2,
-    genders: float = 0.15,
-    lower_case: float = 0.04,
-    one_line: float = 0.25,
-    without_quotes: float = 0.15,
-    line_breaks: float = 0.08,
-    ocr: float = 0.06,
+    people: float = Chances.people,
+    organisations: float = Chances.organisations,
+    genders: float = Chances.genders,
+    lower_case: float = Chances.lower_case,
+    one_line: float = Chances.one_line,
+    without_quotes: float = Chances.without_quotes,
+    line_breaks: float = Chances.line_breaks,
+    ocr: float = Chances.ocr,
     seed: int = 0,
 ) -> Augmenter:
     """`pubent.augment.v1`: `copies` variants of each passage; the floats are each change's chance.
@@ -46,25 +43,15 @@ def build_augmenter(
     spaCy augments a corpus once and not once per epoch, so each copy stands for an epoch.
     """
     names = Gazetteer.from_disk(Path(gazetteer)) if gazetteer else Gazetteer.starter()
-    swaps, random = Swaps(Rules(names)), Random(seed)
-    changes = (
-        (people, swaps.people),
-        (organisations, swaps.organisations_of_a_class),
-        (genders, swaps.genders),
-        (lower_case, noise.lower_case),
-        (one_line, noise.one_line),
-        (without_quotes, noise.without_quotes),
-        (ocr, noise.ocr_errors),
-        (line_breaks, noise.line_breaks),
+    chances = Chances(
+        people, organisations, genders, lower_case, one_line, without_quotes, ocr, line_breaks
     )
+    vary = Augmentation(Rules(names), chances, seed)
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
         original = Passage(example.reference.text, tuple(read_mentions(example.reference)))
         for _ in range(copies):
-            passage = original
-            for chance, change in changes:
-                if random.random() < chance:
-                    passage = apply_edits(passage, change(passage, random))
+            passage = vary(original)
             yield example if passage is original else _example(to_doc(passage, nlp.vocab))
 
     return augment

@@ -14,10 +14,12 @@ from spacy_transformers.data_classes import HFObjects
 from tokenizers import Tokenizer
 from transformers import AutoConfig, PreTrainedTokenizerFast
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.models import decoding, served
-from spacy_pubent.models.graph import array, build_graph, quantize_rows
+from spacy_pubent.models.graph import array, quantize_rows
 from spacy_pubent.models.network import Tagger
+from spacy_pubent.models.student import Student
 from spacy_pubent.models.trainable import shim_of
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import Passage
@@ -26,7 +28,7 @@ from spacy_pubent.text.words import split_words
 _WORD_VECTORS = "embeddings.word_embeddings.weight"
 _FINE_TUNING_RATE = 2e-5
 _RANGE_WINDOWS = 48
-_TEMPERATURES = np.arange(1.0, 2.55, 0.1).round(1).tolist()
+_TEMPERATURES = np.arange(0.8, 2.55, 0.1).round(1).tolist()
 
 
 def _recognizer(nlp: Language) -> Recognizer:
@@ -54,25 +56,35 @@ def to_served(trained: Language, dev: Sequence[Passage]) -> Language:
     """Quantise the encoder and calibrate the mentions' scores on `dev`."""
     recognizer = _recognizer(trained)
     tagger = shim_of(recognizer.model).tagger
-    windows = [w for passage in dev for w in recognizer.windows(split_words(passage.text))]
-    weights = tagger.state_dict()
-    embeddings, scales = quantize_rows(array(weights.pop(_WORD_VECTORS)))
-    trainable = {
-        "config": tagger.config.to_json_string(use_diff=False),
-        "weights": safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()}),
-    }
     nlp = _with_encoder(trained, "pubent.OnnxEncoder.v1")
-    shim: Any = _recognizer(nlp).model.shims[0]
+    serve(
+        _recognizer(nlp), tagger, _WORD_VECTORS, tagger.config.to_json_string(use_diff=False), dev
+    )
+    return nlp
+
+
+def serve(
+    recognizer: Recognizer,
+    network: Tagger | Student,
+    vectors: str,
+    config: str,
+    dev: Sequence[Passage],
+) -> None:
+    """Give a served recogniser this network, whose weight `vectors` has a row for each piece."""
+    windows = [w for passage in dev for w in recognizer.windows(split_words(passage.text))]
+    weights = network.state_dict()
+    embeddings, scales = quantize_rows(array(weights.pop(vectors)))
+    halved = safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()})
+    shim: Any = recognizer.model.shims[0]
     shim.load(
         {
-            served.GRAPH: build_graph(tagger, windows[:: len(windows) // _RANGE_WINDOWS + 1]),
+            served.GRAPH: network.to_graph(windows[:: len(windows) // _RANGE_WINDOWS + 1]),
             served.EMBEDDINGS: embeddings.tobytes(),
             served.SCALES: scales.tobytes(),
-            served.TRAINABLE: srsly.msgpack_dumps(trainable),
+            served.TRAINABLE: srsly.msgpack_dumps({"config": config, "weights": halved}),
         }
     )
-    _calibrate(_recognizer(nlp), dev)
-    return nlp
+    _calibrate(recognizer, dev)
 
 
 def _calibrate(recognizer: Recognizer, dev: Sequence[Passage]) -> None:
@@ -95,10 +107,15 @@ def to_trainable(nlp: Language) -> Language:
     """Rebuild the torch encoder of a served pipeline, to train it further or run it on a GPU."""
     source: Any = _recognizer(nlp).model.shims[0]
     stored = srsly.msgpack_loads(bytes(source.files[served.TRAINABLE]))
+    config = json.loads(stored["config"])
+    if "model_type" not in config:
+        raise PubentError(
+            "The compact model is trained by `spacy project run distill`. Use de_pubent."
+        )
     embeddings, scales = source.embeddings()
     weights = safetensors.torch.load(stored["weights"])
     weights[_WORD_VECTORS] = torch.from_numpy(embeddings * scales[:, None])
-    tagger = Tagger.from_config(AutoConfig.for_model(**json.loads(stored["config"])))
+    tagger = Tagger.from_config(AutoConfig.for_model(**config))
     tagger.load_state_dict(weights)
     other = _with_encoder(nlp, "pubent.TransformerEncoder.v1")
     # spaCy's default rate would wreck a pretrained encoder within a few steps.

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from spacy_pubent.formats.labels import text_hash
-from spacy_pubent.sources.documents import read_documents
+from spacy_pubent.sources.documents import Address, read_documents
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs, sentence_starts
 from spacy_pubent.text.words import split_words
@@ -25,17 +25,20 @@ def fingerprint(text: str) -> str:
     return re.sub(r"@\w+|\W", "", text[:400].lower())[:100]
 
 
+def free_documents(source: str, assets: Path, held_out: set[str]) -> Iterator[tuple[Address, str]]:
+    """The documents of a corpus whose ids and fingerprints are not in `held_out`."""
+    for address, text in read_documents(source, assets):
+        if address.document not in held_out and fingerprint(text) not in held_out:
+            yield address, text
+
+
 def unlabelled_documents(
     source: str, assets: Path, held_out: set[str], words: int
 ) -> Iterator[Passage]:
-    """A fixed pseudo-random choice of about `words` words from one corpus.
-
-    `held_out` has the ids and fingerprints of documents that must not be taken.
-    """
+    """A fixed pseudo-random choice of about `words` words from one corpus."""
     documents = (
         Passage(text[:_LONGEST_DOCUMENT], document=address.document)
-        for address, text in read_documents(source, assets)
-        if address.document not in held_out and fingerprint(text) not in held_out
+        for address, text in free_documents(source, assets, held_out)
     )
     for document in heapq.nsmallest(_MOST_DOCUMENTS, documents, lambda d: text_hash(d.document)):
         if words <= 0:

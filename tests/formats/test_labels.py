@@ -59,6 +59,10 @@ def spans(*offsets):
         (spans((8, 40)), "does not cover whole words"),
         (spans((0, 7), (4, 12)), "'SPD tagt' overlaps"),
         (spans(("4", 7)), "needs a whole-number start"),
+        (
+            {"text": "SPD", "spans": [{"start": 0, "end": 3, "label": "X", "probability": "high"}]},
+            "needs a probability",
+        ),
         ({"text": "Die SPD"}, 'no list of "spans"'),
         ({"spans": []}, 'give a "text"'),
         ("{'text': 1}", "one JSON object a line"),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics.sequence_labeling import get_entities
 
-from spacy_pubent.models.decoding import decode, encode_tags, softmax
+from spacy_pubent.models.decoding import candidates, decode, encode_tags, softmax, tag_distribution
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import split_words
 
@@ -52,3 +52,12 @@ def test_tags_round_trip():
 def test_no_mention_takes_an_address_or_crosses_an_empty_line():
     assert decoded("a https://spd.de", [1, 2]) == ["a"]
     assert decoded("a\n\nb", [1, 2]) == ["a"]
+
+
+def test_all_candidates_together_give_each_words_distribution():
+    words, logits = (
+        split_words("a b"),
+        np.log(np.array([[1, 3, 1e-9, 1e-9, 1e-9], [1, 1e-9, 1, 1e-9, 1e-9]], "f")),
+    )
+    rows = tag_distribution(words, candidates(words, logits, LABELS, 0.01), LABELS)
+    assert rows == pytest.approx(np.array([[1, 6, 0, 0, 0], [4, 0, 3, 0, 0]]) / 7, abs=1e-4)

@@ -1,4 +1,4 @@
-"""What must hold for the recogniser and for the ruler alike."""
+"""What must hold for an exported transformer, the compact model and the ruler alike."""
 
 import gc
 import json
@@ -22,18 +22,18 @@ EXPECTED = [
 ]
 
 
-@pytest.fixture(scope="module", params=["pubent", "pubent_ruler"])
-def name(request):
-    return request.param
-
-
-@pytest.fixture(scope="module")
-def nlp(name, request):
-    if name == "pubent":
+@pytest.fixture(scope="module", params=["exported", "pubent", "pubent_ruler"])
+def nlp(request):
+    if request.param == "exported":
         return request.getfixturevalue("served")
-    ruled = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
-    ruled.add_pipe(name)
-    return ruled
+    blank = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
+    blank.add_pipe(request.param)
+    return blank
+
+
+@pytest.fixture
+def name(nlp):
+    return nlp.pipe_names[-1]
 
 
 def found(doc):

@@ -4,6 +4,7 @@ import pytest
 import spacy
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.pipeline.recognizer import COMPACT
 
 
 def test_the_served_pipeline_sets_sentences_and_plain_labels(served):
@@ -31,10 +32,24 @@ def test_the_tokenizer_splits_where_a_space_is_missing(served):
     )
 
 
-def test_a_component_without_weights_shows_the_call_that_works():
+def test_the_compact_model_works_at_once_and_finds_unlisted_names():
     nlp = spacy.blank("de")
     nlp.add_pipe("pubent")
-    with pytest.raises(PubentError, match=r'source=spacy.load\("de_pubent"\)'):
+    doc = nlp("Bürgermeisterin Anna Quastberg (SPD) sprach mit Trainer Jonas Ebbing über Fußball.")
+    assert [(entity.text, entity.label_) for entity in doc.ents] == [
+        ("Bürgermeisterin Anna Quastberg", "POLITICIAN"),
+        ("SPD", "PARTY"),
+    ]
+
+
+def test_the_compact_model_stays_small():
+    assert sum(path.stat().st_size for path in COMPACT.iterdir()) <= 30e6
+
+
+def test_an_untrained_component_says_so():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("pubent", config={"model": {"@architectures": "pubent.TransformerEncoder.v1"}})
+    with pytest.raises(PubentError, match="no weights yet"):
         nlp("Die SPD")
 
 

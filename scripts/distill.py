@@ -1,0 +1,39 @@
+"""Train the compact model and save it as a component's folder."""
+
+from pathlib import Path
+
+import spacy
+from spacy.util import load_config
+
+from spacy_pubent.cli.running import run
+from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.training.augmentation import Chances
+from spacy_pubent.training.corpora import clean_corpus
+from spacy_pubent.training.distillation import Settings, distill
+
+
+def main(
+    config: Path, taught: Path, gazetteer: Path, assets: Path, labels: Path, output: Path
+) -> None:
+    sections = load_config(config)
+    nlp, names = spacy.blank("de"), Gazetteer.from_disk(gazetteer)
+    clean = clean_corpus(labels, assets / "sample.jsonl", assets)
+    found = read_labels([taught], assets)[taught]
+    for source, count in found.left_out.items():
+        print(f"{count} of the teacher's passages are left out, since {source} is not downloaded.")
+    passages = [passage for passage in found.passages if passage.document not in clean.held_out]
+    settings, chances = Settings(**sections["student"]), Chances(**sections["augmentation"])
+    students = distill(names, passages, clean.train, clean.dev, settings, chances)
+    for epoch, student in enumerate(students, 1):
+        tally = Tally()
+        predicted = student.predict(nlp.make_doc(passage.text) for passage in clean.dev)
+        for passage, mentions in zip(clean.dev, predicted, strict=True):
+            tally.add(passage.mentions, mentions)
+        print(f"Epoch {epoch}: dev F1 {tally.micro().f1:.3f}", flush=True)
+    student.to_disk(output)
+
+
+if __name__ == "__main__":
+    run(main)
