@@ -14,6 +14,7 @@ vars:
   teacher: training/de_pubent
   teacher_words: 1300000
   compact: spacy_pubent/compact
+  benchmark_python: python
 
 directories: [assets, corpus, training, metrics, packages]
 
@@ -197,12 +198,14 @@ commands:
     script:
       - >-
         python -m spacy_pubent evaluate corpus/labels/dev.jsonl corpus/labels
-        --output metrics/compact --model compact
+        --output metrics/compact --model compact=${vars.compact}
 
   - name: benchmark
     help: Time everything beside stock spacy-transformers and de_core_news_lg
     script:
-      - python scripts/benchmark.py inference ${vars.config} corpus/clean.spacy metrics/speed.md
+      - >-
+        python scripts/benchmark.py inference ${vars.config} corpus/clean.spacy metrics/speed.md
+        --python ${vars.benchmark_python}
       - python scripts/benchmark.py training ${vars.config} corpus/clean.spacy metrics/training.md
     deps: [corpus/clean.spacy]
 

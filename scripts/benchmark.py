@@ -20,6 +20,7 @@ from thinc.api import Config
 
 from spacy_pubent.cli.evaluate import evaluate_models
 from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import table
 from spacy_pubent.evaluation.report import GERMAN_SETS, GERMAN_TESTS
 from spacy_pubent.gazetteer.gazetteer import STARTER
@@ -78,7 +79,8 @@ def initialized(config: Config, corpus: Path) -> tuple[Language, list[Example]]:
 
 def configs(config: Path, corpus: Path) -> tuple[Config, Config]:
     """Ours, and the one that `spacy init config` writes for the same encoder."""
-    ours = load_config(config, overrides={"paths.train": str(corpus)}, interpolate=True)
+    paths = {"paths.train": str(corpus), "paths.gazetteer": str(corpus.with_name("gazetteer.json"))}
+    ours = load_config(config, paths, interpolate=True)
     stock = init_config(lang="de", pipeline=["ner"], optimize="accuracy", gpu=True)
     stock["components"]["transformer"]["model"]["name"] = ours["components"]["pubent"]["model"][
         "name"
@@ -110,9 +112,13 @@ def training_speed(nlp: Language, examples: list[Example]) -> int:
 
 def folder_of(model: str) -> Path:
     """The data of an installed pipeline, or the given folder."""
-    if not spacy.util.is_package(model):
-        return Path(model)
-    return next(spacy.util.get_package_path(model).glob("*/config.cfg")).parent
+    folder = spacy.util.get_package_path(model) if spacy.util.is_package(model) else Path(model)
+    for config in (*folder.glob("config.cfg"), *folder.glob("*/config.cfg")):
+        return config.parent
+    raise PubentError(
+        f"{model} is not installed. `spacy project run all` installs de_pubent, and "
+        "`spacy download de_core_news_lg` the peer."
+    )
 
 
 def training(config: Path, corpus: Path, output: Path) -> None:
@@ -137,6 +143,7 @@ def inference(
     def texts(source: str, most: int) -> list[str]:
         return [text for _, text in islice(read_documents(source, assets), most)]
 
+    model_folder, peer_folder = folder_of(model), folder_of(peer)
     articles, tweets, speeches = (
         texts("gnad", 2000),
         texts("tweets", 2000),
@@ -154,8 +161,8 @@ def inference(
         for name, system, own in (
             ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
             ("compact", compact, jobs),
-            (Path(peer).name, System(folder_of(peer), python, enable=("ner",)), jobs),
-            (model, System(folder_of(model), python), few),
+            (Path(peer).name, System(peer_folder, python, enable=("ner",)), jobs),
+            (model, System(model_folder, python), few),
             (
                 "stock spacy-transformers",
                 System(Path(stock), sys.executable),
@@ -187,7 +194,8 @@ def inference(
     ]
     note = (
         f"Speeds are words per second. On {count_words(tenfold):,} words of speeches, the compact "
-        f"model has {large['tenfold']:,} and a peak of {large['memory']} MB."
+        f"model has {large['tenfold']:,} and a peak of {large['memory']} MB. "
+        f"torch is {'' if large['torch'] else 'not '}installed for {python}."
     )
     save(output, f"{table(header, rows)}\n{note}\n")
 

@@ -6,6 +6,7 @@ import spacy
 from spacy.util import load_config
 
 from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
@@ -24,6 +25,8 @@ def main(
     for source, count in found.left_out.items():
         print(f"{count} of the teacher's passages are left out, since {source} is not downloaded.")
     passages = [passage for passage in found.passages if passage.document not in clean.held_out]
+    if not passages:
+        raise PubentError(f"{assets} has none of the teacher's texts. Run `spacy project assets`.")
     settings, chances = Settings(**sections["student"]), Chances(**sections["augmentation"])
     students = distill(names, passages, clean.train, clean.dev, settings, chances)
     for epoch, student in enumerate(students, 1):

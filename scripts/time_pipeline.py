@@ -19,7 +19,7 @@ def main() -> None:
     else:
         nlp = spacy.load(job["path"], enable=job["enable"])
     nlp("Der Bundestag tagt.")
-    result = {"start": perf_counter() - start}
+    result = {"start": perf_counter() - start, "torch": "torch" in sys.modules}
     for line in sys.stdin:
         name, texts = json.loads(line)
         start = perf_counter()

@@ -126,6 +126,7 @@ def test_distill_goes_on_from_all(project, log):
     passages = read_labels([taught], project / "assets")[taught].passages
     assert {"POLITICIAN", "PARTY"} <= {m.label for p in passages for m in p.mentions}
     assert not any(passage.document.endswith("test.pretty.json") for passage in passages)
+    assert list(srsly.read_json(project / "metrics/compact/scores.json")["systems"]) == ["compact"]
     recognizer = spacy.blank("de").add_pipe("pubent").from_disk(project / "training/compact")
     assert recognizer.model.shims[0].embeddings()[0].shape[1] == 16
 

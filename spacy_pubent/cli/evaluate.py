@@ -1,6 +1,7 @@
 """Running named pipelines over files of labels."""
 
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -9,16 +10,21 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.report import Report
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.pipeline.spans import read_mentions
+from spacy_pubent.pipeline.storage import INDEX
 
 
 def _load(model: str, gazetteer: str | None) -> Language:
-    if model not in ("ruler", "compact"):
-        return spacy.load(model)
-    nlp = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
+    """A component alone is scored as users get it: in a blank German pipeline."""
+    nlp = spacy.blank("de")
     if model == "ruler":
         nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
-    else:
+    elif model == "compact":
         nlp.add_pipe("pubent")
+    elif (Path(model) / INDEX).exists():
+        recognizer: Any = nlp.add_pipe("pubent")
+        recognizer.from_disk(model)
+    else:
+        return spacy.load(model)
     return nlp
 
 

@@ -168,7 +168,9 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         for example in examples:
             reference = example.reference
             words = split_words(reference.text)
-            tags = decoding.encode_tags(words, read_mentions(reference), self.labels)
+            # A user's examples may hold another component's entities, which are no mentions.
+            own = (mention for mention in read_mentions(reference) if mention.label in self.labels)
+            tags = decoding.encode_tags(words, own, self.labels)
             if reference.has_annotation("ENT_IOB"):
                 for token in reference:
                     if token.ent_iob == 0:
@@ -242,6 +244,11 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         if _TOKENIZER in files:
             self.pieces = PieceTokenizer(bytes(files[_TOKENIZER]))
             shim: Any = self.model.shims[0]
+            if self.is_trainable != (_MODEL in files):
+                raise PubentError(
+                    f"'{self.name}' cannot load these weights: one of the two is exported and the "
+                    "other is trainable. Convert with `to_trainable` or `spacy project run export`."
+                )
             if self.is_trainable:
                 shim.from_bytes(files[_MODEL])
             else:

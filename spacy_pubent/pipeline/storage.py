@@ -11,7 +11,7 @@ import srsly
 from spacy_pubent.errors import PubentError, check_format
 
 FORMAT_VERSION = 1
-_INDEX = "files.json"
+INDEX = "files.json"
 
 Files = dict[str, Any]
 """File names with their contents, as bytes or another buffer."""
@@ -50,10 +50,10 @@ class StoredAsFiles:
             partial.write_bytes(content)
             partial.replace(folder / name)
         sizes = {name: len(content) for name, content in files.items()}
-        srsly.write_json(folder / _INDEX, {"format": FORMAT_VERSION, "files": sizes})
+        srsly.write_json(folder / INDEX, {"format": FORMAT_VERSION, "files": sizes})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        index = srsly.read_json(Path(path) / _INDEX)
+        index = srsly.read_json(Path(path) / INDEX)
         check_format(index.get("format"), FORMAT_VERSION, str(path))
         self.from_files({name: _map(Path(path) / name, n) for name, n in index["files"].items()})
         return self

@@ -18,8 +18,11 @@ _INFIXES = (
     rf"(?<=[{ALPHA}0-9]{{2}})[.:/](?=[@#(\"„“«»|])",
     rf"(?<=[{ALPHA}])[+&–—@#](?=[{ALPHA}])",
 )
-_PREFIXES = (r"\.(?=[@#])",)
+_DECORATION = r"[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff\U0001f1e6-\U0001faff]"
+_PREFIXES = (r"\.(?=[@#])", _DECORATION)
 _SUFFIXES = (
+    _DECORATION,
+    r"(?<=[\u0300-\u036f])\.",
     rf"(?<=[{ALPHA}]{{2}}[{ALPHA_UPPER}])\.",
     rf"(?<=[{ALPHA}])[-¹²³]",
     rf"(?<=[{ALPHA}][0-9])\.",

@@ -1,4 +1,5 @@
 import shutil
+import unicodedata
 
 import pytest
 import spacy
@@ -30,6 +31,11 @@ def test_the_tokenizer_splits_where_a_space_is_missing(served):
         " ".join(tokens)
         == "SPD . Die ( APA ) . Der . @AfD . Dr. 3,5 z.B. „ Bild “ - Chef SPD + CDU SPD - SPD-Chef"
     )
+
+
+def test_the_tokenizer_leaves_decoration_outside_a_name(served):
+    text = unicodedata.normalize("NFD", "\ufeffSPD ❤️CDU🫶 FPÖ.")
+    assert {"SPD", "CDU", "FPO\u0308"} <= {token.text for token in served.make_doc(text)}
 
 
 def test_the_compact_model_works_at_once_and_finds_unlisted_names():

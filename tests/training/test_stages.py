@@ -69,6 +69,11 @@ def test_a_label_that_the_stage_before_lacks_is_named(train, trained, tmp_path):
         train("base.cfg", {name: str(path) for name, path in paths.items()})
 
 
+def test_a_stage_cannot_go_on_from_an_exported_model(train, served_path):
+    with pytest.raises(PubentError, match="to_trainable"):
+        train("base.cfg", {"paths.start_from": str(served_path / "pubent")})
+
+
 def test_the_rate_ends_with_the_last_epoch(tmp_path):
     write_docbin(tmp_path / "train.spacy", [Passage("a")] * 100)
     schedule = iter(linear_over_corpus(1.0, str(tmp_path / "train.spacy"), epochs=4, batch=8))
