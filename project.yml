@@ -11,6 +11,8 @@ vars:
   weak_words: 100000
   weak_epochs: 1
   clean_epochs: 4
+  drop_layers: 2
+  served_window: 240
   teacher: training/de_pubent
   teacher_words: 1300000
   compact: spacy_pubent/compact
@@ -19,12 +21,14 @@ vars:
 directories: [assets, corpus, training, metrics, packages]
 
 workflows:
-  all: [check, gazetteer, corpus, train-weak, train-cft, export, evaluate, package, install]
+  all:
+    [check, gazetteer, corpus, train-weak, train-cft, shorten, export, evaluate, package,
+     install]
   compare:
     [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
      train-clean-small, evaluate-stages]
   distill:
-    [check, gazetteer, corpus, train-weak, train-cft, export, teach, train-compact,
+    [check, gazetteer, corpus, train-weak, train-cft, shorten, export, teach, train-compact,
      evaluate-compact]
 
 commands:
@@ -81,6 +85,20 @@ commands:
        corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
+  - name: shorten
+    help: Drop CFT's top layers for speed, and let the layers below take over their work
+    script:
+      - >-
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
+        --output training/short --paths.train corpus/clean.spacy --settings.epochs 1
+        --paths.gazetteer corpus/gazetteer.json --paths.start_from training/cft/model-last/pubent
+        --initialize.components.pubent.drop_layers ${vars.drop_layers}
+        --components.pubent.window ${vars.served_window}
+    deps:
+      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/clean.spacy, training/cft/model-last]
+    outputs: [training/short/model-last]
+
   - name: train-clean
     help: Train on the clean labels alone (FT_c)
     script:
@@ -119,12 +137,12 @@ commands:
     outputs: [training/clean-small/model-last]
 
   - name: export
-    help: Turn CFT into a calibrated int8 pipeline that needs no torch
+    help: Turn the shortened CFT into a calibrated int8 pipeline that needs no torch
     script:
       - >-
-        python scripts/export.py training/cft/model-last corpus/dev.jsonl corpus/inventory.json
+        python scripts/export.py training/short/model-last corpus/dev.jsonl corpus/inventory.json
         training/de_pubent ${vars.version}
-    deps: [training/cft/model-last, corpus/dev.jsonl, corpus/inventory.json]
+    deps: [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json]
     outputs: [training/de_pubent]
 
   - name: evaluate

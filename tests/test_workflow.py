@@ -117,7 +117,15 @@ def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):
     del lock["package"], lock["install"]
     srsly.write_yaml(project / "project.lock", lock)
     skipped = re.findall(r"Skipping '(.+?)'", run(project, "all"))
-    assert skipped == ["gazetteer", "corpus", "train-weak", "train-cft", "export", "evaluate"]
+    assert skipped == [
+        "gazetteer",
+        "corpus",
+        "train-weak",
+        "train-cft",
+        "shorten",
+        "export",
+        "evaluate",
+    ]
 
 
 def test_distill_goes_on_from_all(project, log):

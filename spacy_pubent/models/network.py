@@ -17,6 +17,7 @@ from spacy_pubent.models.windows import Window
 _FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _DROPOUT_IN_256 = 26
 _BATCH_STEP = 32
+_LAYERS_TO_RETRAIN = 3
 
 
 class Tagger(nn.Module):
@@ -78,6 +79,14 @@ class Tagger(nn.Module):
                     states = states + hinted @ self.hint_vectors
                 states = self._layer(layer, states, lengths, depth >= self.frozen_layers)
         return (self.head(self._dropout(states, True)) + hinted @ self.hint_logits)[:total]
+
+    def drop_layers(self, count: int) -> None:
+        """Remove top layers, and leave only the new top to be trained, which takes their place."""
+        kept = max(len(self.layers) - count, self.frozen_layers + 1)
+        self.layers, self.config.num_hidden_layers = self.layers[:kept], kept
+        self.requires_grad_(False)
+        for part in (self.layers[-_LAYERS_TO_RETRAIN:], self.head, self.hint_logits):
+            part.requires_grad_(True)
 
     def position_vectors(self) -> Tensor:
         positions = self.embeddings.position_embeddings.weight[self.first_position :]

@@ -187,6 +187,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         nlp: Language | None = None,
         gazetteer: str | None = None,
         start_from: str | None = None,
+        drop_layers: int = 0,
     ) -> None:
         """Load the pretrained encoder, or the component saved in the folder `start_from`.
 
@@ -197,6 +198,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         labels = {m.label for eg in get_examples() for m in read_mentions(eg.reference)}
         if not labels:
             raise PubentError("The training data has no spans. Check `paths.train`.")
+        shim: Any = self.model.shims[0]
         if start_from:
             if new := sorted(labels - set(self.from_disk(start_from).labels)):
                 raise PubentError(
@@ -205,9 +207,10 @@ class Recognizer(StoredAsFiles, TrainablePipe):
                 )
         else:
             self.cfg["labels"] = sorted(labels)
-            shim: Any = self.model.shims[0]
             shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))
             self.pieces = PieceTokenizer(shim.tokenizer_definition)
+        if drop_layers:
+            shim.tagger.drop_layers(drop_layers)
         self.rules = Rules(Gazetteer.from_disk(Path(gazetteer))) if gazetteer else None
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

@@ -33,6 +33,16 @@ def test_the_unpadded_pass_equals_the_librarys_own(family):
     torch.testing.assert_close(tagger(windows), tagger.head(torch.cat(states)), atol=1e-4, rtol=0)
 
 
+def test_dropping_layers_leaves_a_model_that_its_config_rebuilds():
+    reference = encoder("bert")
+    reference.config.pubent["frozen_layers"] = 0
+    tagger = Tagger(reference)
+    tagger.drop_layers(5)
+    assert len(tagger.layers) == 1
+    assert tagger.head.weight.requires_grad and not tagger.hint_vectors.requires_grad
+    Tagger.from_config(tagger.config).load_state_dict(tagger.state_dict())
+
+
 def test_another_family_is_refused_by_name():
     with pytest.raises(PubentError, match="deberta-v2 model.*xlm-roberta"):
         Tagger(encoder("deberta-v2"))
