@@ -152,6 +152,8 @@ def inference(
     long_text = " ".join(" ".join(first_words(speeches, LONG_TEXT_WORDS)).split())
     jobs = {"articles": articles, "tweets": tweets, "long text": [long_text]}
     few = {name: first_words(own, TRANSFORMER_WORDS) for name, own in jobs.items()}
+    # As many words as take about as long as the stock pipeline's; fewer would time the warm-up.
+    more = {"articles": first_words(articles, 8 * TRANSFORMER_WORDS)}
     tests = [labels / f"{name}.jsonl" for name in GERMAN_SETS]
     tallies = evaluate_models(tests, ["ruler", "compact", model], assets, None, -1).tallies
     compact = System(COMPACT, python, "pubent")
@@ -162,7 +164,7 @@ def inference(
             ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
             ("compact", compact, jobs),
             (Path(peer).name, System(peer_folder, python, enable=("ner",)), jobs),
-            (model, System(model_folder, python), few),
+            (model, System(model_folder, python), few | more),
             (
                 "stock spacy-transformers",
                 System(Path(stock), sys.executable),
