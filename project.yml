@@ -16,20 +16,23 @@ vars:
   teacher: training/de_pubent
   teacher_words: 1300000
   compact: spacy_pubent/compact
+  ranker: spacy_pubent/linking/data/ranker.json
+  small_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   benchmark_python: python
 
 directories: [assets, corpus, training, metrics, packages]
 
 workflows:
   all:
-    [check, gazetteer, corpus, train-weak, train-cft, shorten, export, evaluate, package,
-     install]
+    [check, gazetteer, knowledge, corpus, train-weak, train-cft, shorten, export, evaluate,
+     package, install]
   compare:
     [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
      train-clean-small, evaluate-stages]
   distill:
-    [check, gazetteer, corpus, train-weak, train-cft, shorten, export, teach, train-compact,
-     evaluate-compact]
+    [check, gazetteer, knowledge, corpus, train-weak, train-cft, shorten, export, teach,
+     train-compact, evaluate-compact]
+  linker: [check, knowledge, train-ranker, evaluate-links, benchmark-links]
 
 commands:
   - name: check
@@ -45,6 +48,15 @@ commands:
       - python scripts/build_gazetteer.py assets assets/names.csv corpus/gazetteer.json
     deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
     outputs: [corpus/gazetteer.json]
+
+  - name: knowledge
+    help: Build the linker's knowledge base from the same lists
+    script:
+      - >-
+        python -m spacy_pubent knowledge corpus/knowledge.json --names assets/names.csv
+        --no-download
+    deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
+    outputs: [corpus/knowledge.json]
 
   - name: corpus
     help: Join the clean labels with their texts, label more text weakly, and write DocBins
@@ -141,8 +153,9 @@ commands:
     script:
       - >-
         python scripts/export.py training/short/model-last corpus/dev.jsonl corpus/inventory.json
-        training/de_pubent ${vars.version}
-    deps: [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json]
+        corpus/knowledge.json training/de_pubent ${vars.version}
+    deps:
+      [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json]
     outputs: [training/de_pubent]
 
   - name: evaluate
@@ -218,6 +231,34 @@ commands:
         python -m spacy_pubent evaluate corpus/labels/dev.jsonl corpus/labels
         --output metrics/compact --model compact=${vars.compact}
 
+  - name: train-ranker
+    help: Train the linker's ranker, in place of the one in the package
+    script:
+      - >-
+        python scripts/linker.py train corpus/labels/train.jsonl corpus/knowledge.json
+        ${vars.ranker}
+    deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
+
+  - name: train-pairs
+    help: Train the linker's optional sentence-pair model, with a ranker for it
+    script:
+      - >-
+        python scripts/linker.py train-pairs corpus/labels/train.jsonl corpus/knowledge.json
+        training/pairs --encoder ${vars.small_encoder}
+    deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
+    outputs: [training/pairs]
+
+  - name: evaluate-links
+    help: Score the linker on dev and the test sets, beside baselines and end to end
+    script:
+      - python scripts/linker.py evaluate corpus/labels corpus/knowledge.json metrics/links.md
+    deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
+
+  - name: benchmark-links
+    help: Score the linker on HIPE-2022; needs `pubent fetch benchmarks`
+    script:
+      - python scripts/link_hipe.py assets metrics/hipe-links.md
+
   - name: benchmark
     help: Time everything beside stock spacy-transformers and de_core_news_lg
     script:
@@ -262,6 +303,16 @@ assets:
   - dest: assets/btmembers.tar.gz
     url: https://codeload.github.com/jolyphil/btmembers/tar.gz/84eb690bdc4e6494aae1e6c82b94ba62939f6c5f
     description: Members of the Bundestag since 1949
+    licence: MIT
+    group: names
+  - dest: assets/bundestag-qids.tar.gz
+    url: https://codeload.github.com/lucaswerkmeister/bundestag/tar.gz/c6938d2823d8c1abfa202953eb43f454b53b5911
+    description: Wikidata ids of the members of the Bundestag, 2018
+    licence: none stated
+    group: names
+  - dest: assets/partyfacts.tar.gz
+    url: https://codeload.github.com/hdigital/partyfactsdata/tar.gz/764de8978f84ba41a1c88752d6a00b9a4d05f599
+    description: Party Facts (Döring, Regel)
     licence: MIT
     group: names
   - dest: assets/publicbodies.tar.gz

@@ -21,9 +21,9 @@ from thinc.api import Config
 from spacy_pubent.cli.evaluate import evaluate_models
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
-from spacy_pubent.evaluation.markdown import table
+from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.report import GERMAN_SETS, GERMAN_TESTS
-from spacy_pubent.gazetteer.gazetteer import STARTER
+from spacy_pubent.gazetteer.tables import STARTER
 from spacy_pubent.pipeline.recognizer import COMPACT
 from spacy_pubent.sources.documents import read_documents
 
@@ -200,11 +200,6 @@ def inference(
         f"torch is {'' if large['torch'] else 'not '}installed for {python}."
     )
     save(output, f"{table(header, rows)}\n{note}\n")
-
-
-def save(output: Path, report: str) -> None:
-    output.write_text(report, encoding="utf-8")
-    print(report)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 from spacy_pubent.cli.running import run
-from spacy_pubent.evaluation.markdown import table
+from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.formats.docs import write_docbin
 from spacy_pubent.formats.labels import write_labels
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
@@ -56,8 +56,7 @@ def main(
             map(astuple, rate_functions(labeller, clean.dev)),
         ),
     ]
-    report.write_text("\n".join(sections), encoding="utf-8")
-    print(*sections, sep="\n")
+    save(report, "\n".join(sections))
 
 
 if __name__ == "__main__":

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import spacy
 from spacy.util import load_config
 
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
-from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.training.augmentation import Chances
@@ -19,7 +17,7 @@ def main(
     config: Path, taught: Path, gazetteer: Path, assets: Path, labels: Path, output: Path
 ) -> None:
     sections = load_config(config)
-    nlp, names = spacy.blank("de"), Gazetteer.from_disk(gazetteer)
+    names = Gazetteer.from_disk(gazetteer)
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)
     found = read_labels([taught], assets)[taught]
     for source, count in found.left_out.items():
@@ -30,11 +28,7 @@ def main(
     settings, chances = Settings(**sections["student"]), Chances(**sections["augmentation"])
     students = distill(names, passages, clean.train, clean.dev, settings, chances)
     for epoch, student in enumerate(students, 1):
-        tally = Tally()
-        predicted = student.predict(nlp.make_doc(passage.text) for passage in clean.dev)
-        for passage, mentions in zip(clean.dev, predicted, strict=True):
-            tally.add(passage.mentions, mentions)
-        print(f"Epoch {epoch}: dev F1 {tally.micro().f1:.3f}", flush=True)
+        print(f"Epoch {epoch}: dev F1 {student.tally(clean.dev).micro().f1:.3f}", flush=True)
     student.to_disk(output)
 
 

@@ -11,7 +11,7 @@ TEXT = "Bundeskanzler Olaf Scholz (SPD) war im Bundestag. Das meldet die Süddeu
 def main(model: str) -> None:
     doc = spacy.load(model)(TEXT)
     for span in doc.spans["pubent"]:
-        print(f"{span.label_:<11} {span._.pubent_score:.2f}  {span.text}")
+        print(f"{span.label_:<11} {span._.pubent_score:.2f}  {span.text} = {span._.pubent_actor}")
     if not doc.ents or len(list(doc.sents)) != 2:
         raise PubentError(f"{model} found no entities or sentences in: {TEXT}")
     print(f'Ready: spacy.load("{model}")')

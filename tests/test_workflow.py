@@ -91,7 +91,7 @@ def log(project):
 def test_all_says_what_it_used_and_ends_with_a_working_model(log):
     assert "Using: the starter gazetteer, the sample corpus, wikinews\n" in log
     assert "gnad, ntrex. To get them, run `pubent fetch evaluation`" in log
-    assert re.search(r"POLITICIAN +\S+ +Bundeskanzler Olaf Scholz", log)
+    assert re.search(r"POLITICIAN +\S+ +Bundeskanzler Olaf Scholz = Olaf Scholz", log)
     assert 'Ready: spacy.load("de_pubent")' in log
 
 
@@ -119,6 +119,7 @@ def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):
     skipped = re.findall(r"Skipping '(.+?)'", run(project, "all"))
     assert skipped == [
         "gazetteer",
+        "knowledge",
         "corpus",
         "train-weak",
         "train-cft",

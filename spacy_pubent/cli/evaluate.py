@@ -1,31 +1,14 @@
 """Running named pipelines over files of labels."""
 
 from pathlib import Path
-from typing import Any
 
 import spacy
-from spacy.language import Language
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.report import Report
 from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
-from spacy_pubent.pipeline.storage import INDEX
-
-
-def _load(model: str, gazetteer: str | None) -> Language:
-    """A component alone is scored as users get it: in a blank German pipeline."""
-    nlp = spacy.blank("de")
-    if model == "ruler":
-        nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
-    elif model == "compact":
-        nlp.add_pipe("pubent")
-    elif (Path(model) / INDEX).exists():
-        recognizer: Any = nlp.add_pipe("pubent")
-        recognizer.from_disk(model)
-    else:
-        return spacy.load(model)
-    return nlp
 
 
 def evaluate_models(
@@ -45,7 +28,7 @@ def evaluate_models(
     report = Report(sets)
     for model in models:
         title, _, location = ("", "", model) if Path(model).exists() else model.rpartition("=")
-        nlp = _load(location, gazetteer)
+        nlp = load_pipeline(location, gazetteer)
         for name, found in sets.items():
             docs = nlp.pipe(passage.text for passage in found.passages)
             report.add(title or location, name, [read_mentions(doc) for doc in docs])

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
 
 Assets = Annotated[Path, Option(help="The folder of downloads.")]
 BuiltGazetteer = Annotated[
@@ -26,6 +27,33 @@ def fetch(
             print(f"Downloading {source.name} ...", flush=True)
             download(source, assets)
         print(f"{source.path(assets)}: {source.description}. Licence: {source.licence}")
+
+
+def knowledge(
+    output: Annotated[Path, Argument(help="The JSON file to write.")] = Path("knowledge.json"),
+    names: Annotated[Path | None, Option(help="A CSV of actors to add, correct or remove.")] = None,
+    wikidata: Annotated[
+        list[Path] | None, Option(help="A CSV from the manual's Wikidata query. Can be repeated.")
+    ] = None,
+    download: Annotated[bool, Option(help="Download the name lists that are missing.")] = True,
+    assets: Assets = Path("assets"),
+) -> None:
+    """Download the name lists and build the linker's full knowledge base."""
+    from collections import Counter
+
+    from spacy_pubent.linking.knowledge import Knowledge
+    from spacy_pubent.linking.wikidata import read_wikidata
+
+    if output.suffix != ".json":
+        raise PubentError(f"The knowledge base is JSON. Call it {output.with_suffix('.json')}.")
+    imported = [actor for path in wikidata or () for actor in read_wikidata(path)]
+    if download:
+        fetch("names", assets)
+    built = Knowledge.starter().with_downloads(assets).with_actors(imported)
+    built = built.with_names_file(names) if names else built
+    output.write_bytes(built.to_bytes())
+    counts = Counter(actor.label for actor in built.actors).most_common()
+    print(f"{output}:", ", ".join(f"{count:,} {label}" for label, count in counts))
 
 
 def evaluate(
@@ -65,4 +93,4 @@ def patterns(
 
 
 def main() -> None:
-    run(fetch, evaluate, patterns, help="Find public entities in text.")
+    run(fetch, knowledge, evaluate, patterns, help="Find public entities in text.")

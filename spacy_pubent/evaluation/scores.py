@@ -78,6 +78,10 @@ class Tally:
         self.documents.setdefault(document, []).extend(pairs)
         return pairs
 
+    def __add__(self, other: "Tally") -> "Tally":
+        own, others = self.documents, other.documents
+        return Tally({name: own.get(name, []) + others.get(name, []) for name in own | others})
+
     @property
     def pairs(self) -> list[Pair]:
         return [pair for pairs in self.documents.values() for pair in pairs]

@@ -89,7 +89,8 @@ def read_labels(paths: Iterable[Path], assets: Path) -> dict[Path, LabelledSet]:
             if "text" in record or record["source"] in present:
                 text = record["text"] if "text" in record else _cut(place, record, texts, assets)
                 mentions = _mentions(place, text, record["spans"])
-                sets[path].passages.append(Passage(text, mentions, _document(place, record)))
+                document, date = _document(place, record), str(record.get("date") or "")
+                sets[path].passages.append(Passage(text, mentions, document, date))
             else:
                 sets[path].left_out[record["source"]] += 1
     return sets

@@ -1,13 +1,13 @@
 """Actors, and the CSV in which the starter gazetteer and users list them."""
 
 import re
-import unicodedata
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.gazetteer.tables import Row, read_table
+from spacy_pubent.gazetteer.facts import Facts, parse_facts, parse_gender
+from spacy_pubent.gazetteer.tables import Row, cell_values, read_table, tidy
 from spacy_pubent.text.mentions import LABELS, standard_label
 from spacy_pubent.text.words import split_words
 
@@ -27,9 +27,19 @@ class Actor:
     gender: str = ""
     prominent: bool = True
     """False for the long downloaded lists, where a namesake is as likely as the person."""
+    facts: Facts = field(default=Facts(), compare=False)
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return without_qualifier(self.name), *self.aliases, *self.ambiguous
 
 
-def read_names_file(path: Path) -> tuple[list[Actor], dict[str, int]]:
+def without_qualifier(name: str) -> str:
+    """Namesakes differ by an addition in brackets, as in `Grüne (AT)`."""
+    return name.rpartition(" (")[0] or name if name.endswith(")") else name
+
+
+def read_names_file(path: Path, with_facts: bool = False) -> tuple[list[Actor], dict[str, int]]:
     """The actors that a CSV adds, and the spellings that it removes, with their rows."""
     added: list[Actor] = []
     removed: dict[str, int] = {}
@@ -39,9 +49,13 @@ def read_names_file(path: Path) -> tuple[list[Actor], dict[str, int]]:
             if action not in ("add", "remove"):
                 raise PubentError(f"unknown action '{row['action']}'. Write add or remove.")
             if action == "add":
-                added.append(_parse_actor(row))
+                actor = parse_actor(row)
+                if with_facts:
+                    gender = parse_gender(actor.gender)
+                    actor = replace(actor, gender=gender, facts=parse_facts(row))
+                added.append(actor)
             else:
-                forms = (row["name"], *_forms(row, "aliases"))
+                forms = (row["name"], *cell_values(row, "aliases"))
                 removed |= dict.fromkeys(map(spelling, forms), number)
         except PubentError as error:
             raise PubentError(f"{path}, row {number}: {error}") from None
@@ -63,15 +77,7 @@ def spelling(form: str) -> str:
     return " ".join(split_words(form).forms)
 
 
-def _tidy(form: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(form.split()))
-
-
-def _forms(row: Row, column: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_tidy, row.get(column, "").split("|"))))
-
-
-def _parse_actor(row: Row) -> Actor:
+def parse_actor(row: Row) -> Actor:
     if not any(map(str.isalnum, row["name"])):
         raise PubentError("the name is empty. Fill it in or delete the row.")
     if "\n" in row["name"] + row.get("aliases", ""):
@@ -83,5 +89,5 @@ def _parse_actor(row: Row) -> Actor:
         raise PubentError(
             f"the column 'label' has '{row.get('label', '')}'. Write one of {', '.join(LABELS)}."
         )
-    aliases, ambiguous = _forms(row, "aliases"), _forms(row, "ambiguous")
-    return Actor(_tidy(row["name"]), label, aliases, ambiguous, row.get("gender", "").casefold())
+    aliases, ambiguous = cell_values(row, "aliases"), cell_values(row, "ambiguous")
+    return Actor(tidy(row["name"]), label, aliases, ambiguous, row.get("gender", "").casefold())

@@ -7,15 +7,14 @@ from pathlib import Path
 import srsly
 
 from spacy_pubent.errors import PubentError, check_format
+from spacy_pubent.gazetteer import lists
 from spacy_pubent.gazetteer.actors import Actor, read_names_file, spelling, without
-from spacy_pubent.gazetteer.lists import listed_actors, listed_first_names
-from spacy_pubent.gazetteer.tables import Row, read_table
-from spacy_pubent.text.mentions import PEOPLE
+from spacy_pubent.gazetteer.tables import STARTER, Row, read_table
 
 FORMAT_VERSION = 1
-STARTER = Path(__file__).parent / "data"
 _NAME_FILES = ("parties.csv", "authorities.csv", "media.csv", "people.csv")
 _WORD_LISTS = {"offices": "label", "institutions": "word", "places": "name", "modifiers": "word"}
+_STORED = attrgetter("name", "label", "aliases", "ambiguous", "gender", "prominent")
 _REMOVABLE_WORDS = {"offices": "masculine", "institutions": "word"}
 
 
@@ -28,27 +27,32 @@ class Gazetteer:
     word_lists: dict[str, list[Row]]
 
     @classmethod
-    def starter(cls) -> "Gazetteer":
+    def starter(cls, with_facts: bool = False) -> "Gazetteer":
         """The gazetteer inside the package."""
-        actors = [actor for name in _NAME_FILES for actor in read_names_file(STARTER / name)[0]]
+        actors = [a for name in _NAME_FILES for a in read_names_file(STARTER / name, with_facts)[0]]
         word_lists = {
             name: [row for _, row in read_table(STARTER / f"{name}.csv", key)]
             for name, key in _WORD_LISTS.items()
         }
-        return cls(actors, _first_names(actors), word_lists)
+        return cls(actors, lists.first_names(actors), word_lists)
 
     def with_downloads(self, assets: Path) -> "Gazetteer":
         """Add the name lists that are present in `assets`."""
-        outlet_words = [row["word"] for _, row in read_table(STARTER / "outlet_words.csv", "word")]
-        actors = listed_actors(assets, outlet_words)
-        first_names = _first_names(actors) | listed_first_names(assets) | self.first_names
+        listed = (lists.dboes, lists.bundestag, lists.federal_authorities)
+        actors = list(dict.fromkeys(actor for read in listed for actor in read(assets)))
+        first_names = lists.first_names(actors, assets) | self.first_names
         return replace(self, actors=self.actors + actors, first_names=first_names)
 
     def with_names_file(self, path: Path) -> "Gazetteer":
         """Add and remove the names of a user's CSV."""
         added, removed = read_names_file(path)
+        kept = self.without(removed, path)
+        return replace(kept, actors=added + kept.actors)
+
+    def without(self, removed: dict[str, int], path: Path) -> "Gazetteer":
+        """Remove the spellings that these rows of the file name."""
         if not removed:
-            return replace(self, actors=added + self.actors)
+            return self
         word_lists = dict(self.word_lists)
         known = {form for a in self.actors for form in (a.name, *a.aliases, *a.ambiguous)}
         for name, key in _REMOVABLE_WORDS.items():
@@ -59,12 +63,12 @@ class Gazetteer:
                 f"{path}, row {removed[unknown[0]]}: '{unknown[0]}' is not in the gazetteer, so it "
                 "cannot be removed. Check its spelling, or delete the row."
             )
-        return Gazetteer(added + without(self.actors, removed), self.first_names, word_lists)
+        return Gazetteer(without(self.actors, removed), self.first_names, word_lists)
 
     def to_bytes(self) -> bytes:
         stored = {
             "format": FORMAT_VERSION,
-            "actors": list(map(attrgetter(*Actor.__slots__), self.actors)),
+            "actors": list(map(_STORED, self.actors)),
             "first_names": self.first_names,
             "word_lists": self.word_lists,
         }
@@ -87,11 +91,3 @@ class Gazetteer:
                 f"{path} does not exist. Build it with `spacy project run gazetteer`."
             )
         return cls.from_bytes(path.read_bytes())
-
-
-def _first_names(actors: list[Actor]) -> dict[str, str]:
-    return {
-        actor.name.split()[0]: actor.gender
-        for actor in reversed(actors)
-        if actor.label in PEOPLE and " " in actor.name and actor.name.split()[0].isalpha()
-    }

@@ -1,6 +1,5 @@
 """The actors' written forms, indexed for lookup."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,7 +7,6 @@ from spacy_pubent.gazetteer.actors import Actor
 from spacy_pubent.text.mentions import AUTHORITY, PEOPLE
 from spacy_pubent.text.words import split_words
 
-_COUNTRY_CODE = re.compile(r" \([A-Z]{2}\)$")
 _SHORTEST_SHOUTED = 4
 
 
@@ -22,7 +20,7 @@ class Name:
 
 
 def _names(actor: Actor) -> Iterator[Name]:
-    for form in (_COUNTRY_CODE.sub("", actor.name), *actor.aliases, *actor.ambiguous):
+    for form in actor.forms:
         yield Name(form, actor, form in actor.ambiguous)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,16 @@ from charset_normalizer import from_bytes
 from spacy_pubent.errors import PubentError
 
 Row = dict[str, str]
+STARTER = Path(__file__).parent / "data"
+
+
+def tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def cell_values(row: Row, column: str) -> tuple[str, ...]:
+    """The values of a cell that may hold several, separated by `|`."""
+    return tuple(filter(None, map(tidy, row.get(column, "").split("|"))))
 
 
 def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:

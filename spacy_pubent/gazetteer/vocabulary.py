@@ -31,16 +31,20 @@ def inclusive_forms(feminine: str) -> list[str]:
     return [match[1] + mark + (match[2] or "") for mark in marks]
 
 
-def _office_forms(row: Row) -> Iterator[tuple[str, bool]]:
+def office_forms(row: Row) -> Iterator[tuple[str, bool, str]]:
+    """Each form of an office, whether it is plural, and its gender."""
     masculine, feminine, masculines, feminines = (row[column] for column in _OFFICE_FORMS)
-    for form in (masculine, feminine, *inclusive_forms(feminine)):
-        yield form, False
-    for form in (masculines, feminines, *inclusive_forms(feminines), masculines + "n"):
-        yield form, True
-    yield masculine + "s", False
+    yield masculine, False, "m"
+    yield feminine, False, "f"
+    yield from ((form, False, "") for form in inclusive_forms(feminine))
+    yield masculines, True, "m"
+    yield feminines, True, "f"
+    yield from ((form, True, "") for form in inclusive_forms(feminines))
+    yield masculines + "n", True, "m"
+    yield masculine + "s", False, "m"
 
 
-def _adjectives(stems: Iterable[str]) -> set[str]:
+def adjectives(stems: Iterable[str]) -> set[str]:
     """Inflect lower-case stems; "Berliner" and its like never change."""
     forms: set[str] = set()
     for stem in filter(None, stems):
@@ -54,7 +58,7 @@ class Vocabulary:
     def __init__(self, word_lists: dict[str, list[Row]]) -> None:
         self.nouns: dict[str, Noun] = {}
         for row in word_lists["offices"]:
-            for form, is_plural in _office_forms(row):
+            for form, is_plural, _ in office_forms(row):
                 if len(form) > 1:
                     self.nouns.setdefault(form, Noun(row["label"], row["use"], True, is_plural))
         for row in word_lists["institutions"]:
@@ -67,12 +71,12 @@ class Vocabulary:
         def modifiers(kind: str) -> list[str]:
             return [row["word"] for row in word_lists["modifiers"] if row["kind"] == kind]
 
-        self.statuses = _adjectives(modifiers("status"))
+        self.statuses = adjectives(modifiers("status"))
         self.titles = {title.rstrip(".") for title in modifiers("title")}
         self.addresses = set(modifiers("address"))
         self.particles = set(modifiers("particle"))
         self.places = {row["name"] for row in word_lists["places"]}
-        self.place_words = {place + "s" for place in self.places} | _adjectives(
+        self.place_words = {place + "s" for place in self.places} | adjectives(
             stem for row in word_lists["places"] for stem in row["adjective"].split("|")
         )
 

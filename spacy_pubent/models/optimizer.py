@@ -29,7 +29,7 @@ class MixedAdam:
         ]
         trained = [(w, rate) for weights, rate in rates for w in weights if w.requires_grad]
         self._weights = [weight for weight, _ in trained]
-        self._exact = [weight.detach().clone() for weight in self._weights]
+        self._exact = [weight.detach().to(torch.float32, copy=True) for weight in self._weights]
         for exact in self._exact:
             exact.grad = torch.zeros_like(exact)
         groups = [

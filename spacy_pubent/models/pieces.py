@@ -55,7 +55,7 @@ class PieceTokenizer:
         tokenizer = self._tokenizer
         if (glued_sign := tokenizer.token_to_id(key)) is not None:
             return [glued_sign]
-        ids = tokenizer.encode(key.lstrip(), add_special_tokens=False).ids
+        ids = tokenizer.encode(key, add_special_tokens=False).ids
         if len(ids) > 1 and ids[0] == tokenizer.token_to_id(_WORD_START):
             del ids[0]
         # A German compound has its head at the end, so a long word gives up its middle.

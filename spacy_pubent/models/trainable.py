@@ -53,6 +53,10 @@ class TaggerShim(HFShim):
     def begin_training(self) -> None:
         self._adam = self._adam or MixedAdam(self.tagger, self.layer_decay)
 
+    def end_training(self) -> None:
+        """Free the optimizer's state, which is three times the size of the weights."""
+        self._adam = None
+
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._adam:
             self._adam.step(optimizer, self.rate_factor)

@@ -22,9 +22,9 @@ from spacy_pubent.models import decoding, served
 from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Ints, Window, cut_windows
-from spacy_pubent.pipeline.spans import read_mentions, write_mentions
+from spacy_pubent.pipeline.spans import read_mentions, text_of, write_mentions
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles
-from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import Words, split_words
 
 COMPACT = Path(__file__).parents[1] / "compact"
@@ -98,11 +98,21 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         return super().pipe(stream, batch_size=min(batch_size, _DOCS_AT_ONCE))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
-        texts = [split_words(doc.text) for doc in docs]
+        return self.find(map(text_of, docs))
+
+    def find(self, texts: Iterable[str]) -> list[list[Mention]]:
+        """The mentions of each text, at the offsets of words and not of tokens."""
+        split = list(map(split_words, texts))
         return [
             decoding.decode(words, logits / self.cfg["temperature"], self.labels, self.threshold)
-            for words, logits in zip(texts, self.logits(texts), strict=True)
+            for words, logits in zip(split, self.logits(split), strict=True)
         ]
+
+    def tally(self, passages: Sequence[Passage]) -> Tally:
+        tally = Tally()
+        for passage, found in zip(passages, self.find(p.text for p in passages), strict=True):
+            tally.add(passage.mentions, found, passage.document)
+        return tally
 
     def set_annotations(self, docs: Iterable[Doc], mentions: list[list[Mention]]) -> None:
         for doc, found in zip(docs, mentions, strict=True):
@@ -200,11 +210,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             raise PubentError("The training data has no spans. Check `paths.train`.")
         shim: Any = self.model.shims[0]
         if start_from:
-            if new := sorted(labels - set(self.from_disk(start_from).labels)):
-                raise PubentError(
-                    f"{start_from} has not learnt {', '.join(new)}. Add such spans to that stage's "
-                    "data, or train without `paths.start_from`."
-                )
+            self.from_disk(start_from).check_labels(labels)
         else:
             self.cfg["labels"] = sorted(labels)
             shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))
@@ -212,6 +218,13 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         if drop_layers:
             shim.tagger.drop_layers(drop_layers)
         self.rules = Rules(Gazetteer.from_disk(Path(gazetteer))) if gazetteer else None
+
+    def check_labels(self, labels: set[str]) -> None:
+        if new := sorted(labels - set(self.labels)):
+            raise PubentError(
+                f"The model to start from has not learnt {', '.join(new)}, only "
+                f"{', '.join(self.labels)}. Correct those labels, or train a new model on them."
+            )
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Strict scores by character offsets, under the keys of spaCy's `ner`."""
@@ -256,3 +269,19 @@ class Recognizer(StoredAsFiles, TrainablePipe):
                 shim.from_bytes(files[_MODEL])
             else:
                 shim.load({name: files[name] for name in served.FILES})
+
+
+def served_recognizer(files: Files) -> Recognizer:
+    """An exported recogniser outside any pipeline, as another component's part."""
+    recognizer = Recognizer(Vocab(), served.build_served(), "pubent", ENCODER_LIMIT, 0, 0.5, 0.0)
+    recognizer.from_files(files)
+    return recognizer
+
+
+def recognizer_of(nlp: Language) -> Recognizer:
+    for _, component in nlp.pipeline:
+        if isinstance(component, Recognizer):
+            return component
+    raise PubentError(
+        "This pipeline has no `pubent` component. Use compact, de_pubent or the like."
+    )

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.gazetteer.patterns import entity_ruler_patterns
 from spacy_pubent.gazetteer.rules import Rules
-from spacy_pubent.pipeline.spans import write_mentions
+from spacy_pubent.pipeline.spans import text_of, write_mentions
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles
 from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
 from spacy_pubent.text.words import split_words
@@ -57,7 +57,7 @@ class Ruler(StoredAsFiles, EntityRuler):
             label, entity = self._split_label(doc.vocab.strings[key])
             span = doc[start:end]
             added.append(Mention(span.start_char, span.end_char, label, entity=entity or ""))
-        words = split_words(doc.text)
+        words = split_words(text_of(doc))
         found = [
             Mention(
                 words.starts[match.start],

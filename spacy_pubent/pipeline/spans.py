@@ -1,16 +1,32 @@
 """The one place that writes mentions to a `Doc`, and reads them back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from spacy_pubent.linking.linker import Link
 from spacy_pubent.text.mentions import Mention
 
 SPANS_KEY = "pubent"
 _EXTENSION_PREFIX = "pubent_"
 
-Span.set_extension("pubent_score", default=None, force=True)
+LINK_VALUES = ("actor", "id", "named", "party", "gender", "country", "candidates")
+_LINK_EXTENSIONS = [_EXTENSION_PREFIX + name for name in LINK_VALUES]
+
+for _name in ("score", *LINK_VALUES):
+    Span.set_extension(_EXTENSION_PREFIX + _name, default=None, force=True)
+Doc.set_extension("pubent_date", default=None, force=True)
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, in a third of the time, as it makes no `Token`s."""
+    orths, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
+    distinct = set(orths)
+    forms = dict(zip(distinct, map(doc.vocab.strings.__getitem__, distinct), strict=True))
+    pairs = zip(orths, spaces, strict=True)
+    return "".join([forms[orth] + " " if space else forms[orth] for orth, space in pairs])
 
 
 def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
@@ -40,6 +56,31 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
     doc.spans[SPANS_KEY] = spans
     # Two mentions inside one of the user's tokens both stay in the group; `ents` has room for one.
     doc.set_ents(others + filter_spans(spans))
+
+
+def write_links(doc: Doc, links: Sequence[Link]) -> None:
+    """Give each span of our group its link, in `doc.ents` too. Everything else stays as it is."""
+    group = doc.spans[SPANS_KEY]
+    for position, link in enumerate(links):
+        span = group[position]
+        wikidata = link.actor.facts.wikidata if link.actor else ""
+        if span.kb_id_ != wikidata:
+            span.kb_id_ = wikidata
+            group[position] = span
+            if span[0].ent_iob_ == "B" and span[0].ent_type == span.label:
+                for token in span:
+                    token.ent_kb_id_ = wikidata
+        values = span._
+        for name, value in zip(_LINK_EXTENSIONS, link_values(link), strict=True):
+            values.set(name, value)
+
+
+def link_values(link: Link) -> tuple[object, ...]:
+    """As `LINK_VALUES` names them, with None for what is not known."""
+    name, key = (link.actor.name, link.actor.facts.id) if link.actor else ("", "")
+    candidates = tuple((a.facts.id or None, a.name, round(p, 4)) for a, p in link.candidates)
+    facts = (link.party or None, link.gender or None, link.country or None)
+    return name or None, key or None, link.is_named, *facts, candidates
 
 
 def _keep_in_one_sentence(span: Span) -> None:

@@ -39,24 +39,32 @@ class StoredAsFiles:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        folder = Path(path)
-        folder.mkdir(parents=True, exist_ok=True)
-        files = self.to_files()
-        for name, content in files.items():
-            if isinstance(content, _Mapped) and content.is_from(folder / name):
-                continue
-            # Another pipeline may have mapped the file that is there; it keeps the old one.
-            partial = folder / f"{name}.part"
-            partial.write_bytes(content)
-            partial.replace(folder / name)
-        sizes = {name: len(content) for name, content in files.items()}
-        srsly.write_json(folder / INDEX, {"format": FORMAT_VERSION, "files": sizes})
+        write_files(Path(path), self.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        index = srsly.read_json(Path(path) / INDEX)
-        check_format(index.get("format"), FORMAT_VERSION, str(path))
-        self.from_files({name: _map(Path(path) / name, n) for name, n in index["files"].items()})
+        self.from_files(read_files(Path(path)))
         return self
+
+
+def write_files(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        if isinstance(content, _Mapped) and content.is_from(folder / name):
+            continue
+        # Another pipeline may have mapped the file that is there; it keeps the old one.
+        partial = folder / f"{name}.part"
+        partial.write_bytes(content)
+        partial.replace(folder / name)
+    sizes = {name: len(content) for name, content in files.items()}
+    srsly.write_json(folder / INDEX, {"format": FORMAT_VERSION, "files": sizes})
+
+
+def read_files(folder: Path) -> Files:
+    if not (folder / INDEX).is_file():
+        raise PubentError(f"{folder} has no {INDEX}, so it is no saved component. Check the path.")
+    index = srsly.read_json(folder / INDEX)
+    check_format(index.get("format"), FORMAT_VERSION, str(folder))
+    return {name: _map(folder / name, size) for name, size in index["files"].items()}
 
 
 class _Mapped(mmap.mmap):

@@ -50,3 +50,6 @@ class Passage:
     text: str
     mentions: tuple[Mention, ...] = ()
     document: str = ""
+    date: str = ""
+    nested: tuple[tuple[Mention, ...], ...] = ()
+    """The deeper levels of a corpus whose mentions lie inside each other."""

@@ -96,3 +96,12 @@ def split_words(text: str) -> Words:
     if words.gaps:
         words.gaps[0] = PARAGRAPH
     return words
+
+
+def canonical_text(text: str) -> str:
+    """On one line, without decoration, and with broken words joined."""
+    words = split_words(text)
+    spaced = (
+        " " * (gap != GLUED) + form for form, gap in zip(words.forms, words.gaps, strict=True)
+    )
+    return "".join(spaced).lstrip()

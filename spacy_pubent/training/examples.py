@@ -6,6 +6,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from spacy_pubent.formats.docs import to_doc
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
@@ -23,6 +24,10 @@ def _example(reference: Doc) -> Example:
     """The recogniser reads the text alone, so the tokens need not be the pipeline's."""
     tokens, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
     return Example(Doc(reference.vocab, tokens, spaces), reference)
+
+
+def to_example(passage: Passage, vocab: Vocab) -> Example:
+    return _example(to_doc(passage, vocab))
 
 
 def build_augmenter(
@@ -52,7 +57,7 @@ def build_augmenter(
         original = Passage(example.reference.text, tuple(read_mentions(example.reference)))
         for _ in range(copies):
             passage = vary(original)
-            yield example if passage is original else _example(to_doc(passage, nlp.vocab))
+            yield example if passage is original else to_example(passage, nlp.vocab)
 
     return augment
 

@@ -21,7 +21,7 @@ from spacy_pubent.models.graph import array, quantize_rows
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.student import Student
 from spacy_pubent.models.trainable import shim_of
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 
@@ -29,12 +29,6 @@ _WORD_VECTORS = "embeddings.word_embeddings.weight"
 _FINE_TUNING_RATE = 2e-5
 _RANGE_WINDOWS = 48
 _TEMPERATURES = np.arange(0.8, 2.55, 0.1).round(1).tolist()
-
-
-def _recognizer(nlp: Language) -> Recognizer:
-    recognizer = nlp.get_pipe("pubent")
-    assert isinstance(recognizer, Recognizer)
-    return recognizer
 
 
 def _with_encoder(nlp: Language, architecture: str) -> Language:
@@ -47,18 +41,20 @@ def _with_encoder(nlp: Language, architecture: str) -> Language:
     other.add_pipe("sentencizer")
     settings = {k: v for k, v in config["components"]["pubent"].items() if k != "factory"}
     other.add_pipe("pubent", config=settings | {"model": {"@architectures": architecture}})
-    source, target = _recognizer(nlp), _recognizer(other)
+    for name in nlp.pipe_names[nlp.pipe_names.index("pubent") + 1 :]:
+        other.add_pipe(name, source=nlp)
+    source, target = recognizer_of(nlp), recognizer_of(other)
     target.cfg, target.pieces, target.rules = dict(source.cfg), source.pieces, source.rules
     return other
 
 
 def to_served(trained: Language, dev: Sequence[Passage]) -> Language:
     """Quantise the encoder and calibrate the mentions' scores on `dev`."""
-    recognizer = _recognizer(trained)
+    recognizer = recognizer_of(trained)
     tagger = shim_of(recognizer.model).tagger
     nlp = _with_encoder(trained, "pubent.OnnxEncoder.v1")
     serve(
-        _recognizer(nlp), tagger, _WORD_VECTORS, tagger.config.to_json_string(use_diff=False), dev
+        recognizer_of(nlp), tagger, _WORD_VECTORS, tagger.config.to_json_string(use_diff=False), dev
     )
     return nlp
 
@@ -105,7 +101,7 @@ def _calibrate(recognizer: Recognizer, dev: Sequence[Passage]) -> None:
 
 def to_trainable(nlp: Language) -> Language:
     """Rebuild the torch encoder of a served pipeline, to train it further or run it on a GPU."""
-    source: Any = _recognizer(nlp).model.shims[0]
+    source: Any = recognizer_of(nlp).model.shims[0]
     stored = srsly.msgpack_loads(bytes(source.files[served.TRAINABLE]))
     config = json.loads(stored["config"])
     if "model_type" not in config:
@@ -120,7 +116,7 @@ def to_trainable(nlp: Language) -> Language:
     other = _with_encoder(nlp, "pubent.TransformerEncoder.v1")
     # spaCy's default rate would wreck a pretrained encoder within a few steps.
     other.config["training"]["optimizer"]["learn_rate"] = _FINE_TUNING_RATE
-    target = _recognizer(other)
+    target = recognizer_of(other)
     assert target.pieces is not None
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=Tokenizer.from_buffer(target.pieces.definition)

@@ -55,7 +55,7 @@ def cut_passages(document: Passage) -> Iterator[Passage]:
         touched = [m for m in document.mentions if m.start < end and m.end > start]
         if all(start <= m.start and m.end <= end for m in touched):
             mentions = tuple(replace(m, start=m.start - start, end=m.end - start) for m in touched)
-            yield Passage(document.text[start:end], mentions, document.document)
+            yield Passage(document.text[start:end], mentions, document.document, document.date)
 
 
 def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:

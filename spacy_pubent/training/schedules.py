@@ -15,7 +15,10 @@ _WARMUP_SHARE = 0.06
 def linear_over_corpus(peak: float, corpus: str | None, epochs: int, batch: int) -> Iterable[float]:
     """`pubent.linear_over_corpus.v1`: warm up, then fall to zero as the last epoch ends."""
     passages = len(DocBin().from_disk(Path(corpus))) if corpus else 0
-    steps = ceil(passages * epochs / batch)
+    return warm_and_fall(peak, ceil(passages * epochs / batch))
+
+
+def warm_and_fall(peak: float, steps: int) -> Iterable[float]:
     return warmup_linear(peak, int(steps * _WARMUP_SHARE), steps)
 
 

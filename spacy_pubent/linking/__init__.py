@@ -1,0 +1,1 @@
+"""Who a mention means: the knowledge base, candidates from it, and their ranking."""

@@ -1,0 +1,113 @@
+"""What follows from an actor's terms: party at a date, active years, and fame."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from math import log1p
+from typing import NamedTuple
+
+from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.gazetteer.facts import Term
+from spacy_pubent.linking.lexicon import Place
+from spacy_pubent.linking.parts import Office, Parts
+from spacy_pubent.text.dates import not_after
+from spacy_pubent.text.mentions import PARTY, PEOPLE
+
+_RANKS = {"kanzler": 4.0, "präsident": 4.0, "premier": 3.0, "abgeordneter": 0.1}
+_WORKING_LIFE = (35, 70)
+_LONGEST_LINEAGE = 10
+_REMEMBERED_OFFICES = 5000
+
+
+class Post(NamedTuple):
+    actor: Actor
+    parts: Parts
+    term: Term
+
+
+class Career(NamedTuple):
+    posts: list[Post]
+    years: tuple[int, int] | None
+    fame: float
+
+
+class Careers:
+    def __init__(self, actors: Sequence[Actor], split: Callable[[str], Parts]) -> None:
+        self._actors, self._split = actors, split
+        self._careers: dict[int, Career] = {}
+        self._holders: dict[Office, dict[str, list[Post]]] = {}
+        self.parties = {actor.name: actor for actor in actors if actor.label == PARTY}
+
+    def __call__(self, actor: Actor) -> Career:
+        if not actor.facts.id:
+            return self._career(actor)
+        if id(actor) not in self._careers:
+            self._careers[id(actor)] = self._career(actor)
+        return self._careers[id(actor)]
+
+    def _office(self, title: str) -> Parts:
+        """What reads as a name in `Bürgermeister Leipzig` is the place."""
+        parts = self._split(title)
+        region = " ".join(parts.name)
+        return replace(parts, place=Place(region, "", True)) if region else parts
+
+    def _career(self, actor: Actor) -> Career:
+        posts = [Post(actor, self._office(term.name), term) for term in actor.facts.offices]
+        years = [int(date[:4]) for post in posts for date in post.term[1:] if date]
+        if not years and actor.facts.born and actor.label in PEOPLE:
+            years = [int(actor.facts.born[:4]) + age for age in _WORKING_LIFE]
+        weight = float(actor.facts.frequency)
+        for _, parts, term in posts:
+            rank = max((_RANKS.get(office.role, 1.0) for office in parts.offices), default=1.0)
+            length = int(term.end[:4]) - int(term.start[:4]) if term.start and term.end else 0
+            weight += rank * (1 + min(length, 12)) * (0.4 if parts.place else 1)
+        return Career(posts, (min(years), max(years)) if years else None, log1p(weight))
+
+    @cached_property
+    def _posts(self) -> dict[str, list[Post]]:
+        posts = defaultdict(list)
+        for actor in self._actors:
+            for post in self(actor).posts if actor.prominent and actor.facts.offices else ():
+                for office in post.parts.offices[:1]:
+                    posts[office.role].append(post)
+        return posts
+
+    def holders(self, office: Office) -> dict[str, list[Post]]:
+        """The well-known people who held exactly this office, by country, the latest first."""
+        if office not in self._holders:
+            if len(self._holders) > _REMEMBERED_OFFICES:
+                self._holders.clear()
+            found = self._holders[office] = defaultdict(list)
+            posts = (p for p in self._posts[office.role] if office.fit(p.parts.offices[0]) == 2)
+            for post in sorted(posts, key=lambda post: post.term.end, reverse=True):
+                place = post.parts.place
+                found[place and place.country or post.actor.facts.country].append(post)
+        return self._holders[office]
+
+    def became(self, party: str, date: str = "") -> str:
+        """Follow the party's lineage as far as the date, or to its end without one."""
+        for _ in range(_LONGEST_LINEAGE):
+            facts = self.parties[party].facts if party in self.parties else None
+            if not facts or not facts.successor or date and not_after(date, facts.died):
+                break
+            party = facts.successor
+        return party
+
+    def party_at(self, actor: Actor, date: str) -> str:
+        """Empty unless the lists give exactly one party for the date, or for the whole life."""
+        facts = actor.facts
+        if not date:
+            # Someone who held an office outside any party has no one party.
+            if not all(any(map(office.overlaps, facts.parties)) for office in facts.offices):
+                return ""
+            names = {term.name for term in facts.parties}
+        else:
+            terms = [term for term in facts.parties if term.covers(date)]
+            if len(date) == len("2021-03-31") and len({term.name for term in terms}) > 1:
+                finest = max(len(term.start) for term in terms)
+                terms = [term for term in terms if len(term.start) == finest]
+            names = {self.became(term.name, date) for term in terms}
+        if len(names) > 1:
+            names = {self.became(name) for name in names}
+        return names.pop() if len(names) == 1 else ""

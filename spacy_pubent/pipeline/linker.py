@@ -1,0 +1,146 @@
+"""The component `pubent_linker`."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from statistics import mean
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.linking.knowledge import DATA, Knowledge
+from spacy_pubent.linking.linker import Linker
+from spacy_pubent.linking.ranker import Ranker
+from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
+from spacy_pubent.pipeline.spans import SPANS_KEY, text_of, write_links
+from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
+from spacy_pubent.pipeline.verifier import Pair, verify
+from spacy_pubent.text.dates import iso_date
+from spacy_pubent.text.mentions import Mention, standard_label
+
+RANKER = "ranker.json"
+_KNOWLEDGE, _SOURCES, _PAIRS = "knowledge.json", "sources.json", "pairs."
+_MOST_DESCRIPTIONS = 2
+
+
+@Language.factory(
+    "pubent_linker",
+    requires=["doc.spans"],
+    assigns=["token.ent_kb_id"],
+    default_config={
+        "knowledge": None,
+        "names": None,
+        "threshold": 0.5,
+        "country": "DE",
+        "pairs": None,
+    },
+)
+def make_linker(
+    nlp: Language,
+    name: str,
+    knowledge: str | None,
+    names: str | None,
+    threshold: float,
+    country: str,
+    pairs: str | None,
+) -> "LinkerPipe":
+    if not (0 < threshold <= 1 and re.fullmatch("[A-Za-z]{2}", country)):
+        raise PubentError(
+            f"'{name}' needs a threshold above 0 and up to 1 and a country of two letters, such as "
+            f"AT, not {threshold} and '{country}'."
+        )
+    sources = {"knowledge": knowledge, "names": names, "pairs": pairs}
+    return LinkerPipe(name, sources, threshold, country.upper())
+
+
+class LinkerPipe(StoredAsFiles):
+    """The files in `sources` are read on first use, so a saved pipeline opens without them."""
+
+    def __init__(
+        self, name: str, sources: dict[str, str | None], threshold: float, country: str
+    ) -> None:
+        self.name, self.sources, self.threshold, self.country = name, sources, threshold, country
+        self._stored: Files = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_stored": {k: bytes(v) for k, v in self._stored.items()}}
+
+    @cached_property
+    def linker(self) -> Linker:
+        saved = srsly.json_loads(bytes(self._stored[_SOURCES])) if self._stored else {}
+        # A setting that differs from the saved one was given to `spacy.load`.
+        new = {
+            key: Path(path)
+            for key, path in self.sources.items()
+            if path not in (None, saved.get(key))
+        }
+        if "knowledge" in new:
+            knowledge = Knowledge.from_disk(new["knowledge"])
+        elif self._stored:
+            knowledge = Knowledge.from_bytes(bytes(self._stored[_KNOWLEDGE]))
+        else:
+            knowledge = Knowledge.starter()
+        if "names" in new:
+            knowledge = knowledge.with_names_file(new["names"])
+        files = read_files(new["pairs"]) if "pairs" in new else self._stored
+        weights = srsly.json_loads(bytes(files[RANKER]) if files else (DATA / RANKER).read_bytes())
+        model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
+        pairs = SentencePairs(served_recognizer(model)) if model else None
+        return Linker(knowledge, Ranker(weights), self.threshold, self.country, pairs)
+
+    def use(self, knowledge: Knowledge) -> None:
+        own = self.linker
+        self.linker = Linker(knowledge, own.ranker, own.threshold, own.home, own.pairs)
+
+    def __call__(self, doc: Doc) -> Doc:
+        if SPANS_KEY not in doc.spans:
+            raise PubentError(
+                f"'{self.name}' found no doc.spans['{SPANS_KEY}']. Add `pubent` or `pubent_ruler` "
+                "before it, or fill that group yourself."
+            )
+        date = iso_date(doc._.pubent_date)
+        spans = doc.spans[SPANS_KEY]
+        mentions = [Mention(s.start_char, s.end_char, standard_label(s.label_)) for s in spans]
+        if mentions:
+            write_links(doc, self.linker(text_of(doc), mentions, date))
+        return doc
+
+    def to_files(self) -> Files:
+        sources = {_SOURCES: srsly.json_dumps(self.sources).encode()}
+        return sources | {_KNOWLEDGE: self.linker.knowledge.to_bytes()} | model_files(self.linker)
+
+    def from_files(self, files: Files) -> None:
+        self._stored = files
+        self.__dict__.pop("linker", None)
+
+
+def model_files(linker: Linker) -> Files:
+    """The ranker, with the sentence-pair model on whose scores it was trained."""
+    files = {RANKER: srsly.json_dumps(linker.ranker.weights).encode()}
+    if isinstance(linker.pairs, SentencePairs):
+        files |= {_PAIRS + name: own for name, own in linker.pairs.recognizer.to_files().items()}
+    return files
+
+
+class SentencePairs:
+    """The paper's second stage: a transformer compares the mention with texts about the actor."""
+
+    def __init__(self, recognizer: Recognizer) -> None:
+        self.recognizer = recognizer
+
+    def __call__(self, text: str, mention: Mention, actors: Sequence[Actor]) -> list[float]:
+        groups = [pairs_for(text, mention, actor) for actor in actors]
+        scores = iter(verify(self.recognizer, [pair for group in groups for pair in group]))
+        return [mean(next(scores) for _ in group) for group in groups]
+
+
+def pairs_for(text: str, mention: Mention, actor: Actor) -> list[Pair]:
+    facts = actor.facts
+    terms = dict.fromkeys(term.name for term in (*facts.parties, *facts.offices[:3]))
+    head = ", ".join(filter(None, (actor.name, facts.country, *terms)))
+    abouts = facts.about[:_MOST_DESCRIPTIONS] or ("",)
+    return [Pair.around(text, mention, f"{head}: {about}") for about in abouts]

@@ -1,0 +1,97 @@
+"""Training and scoring the recogniser on public corpora, as configs/benchmarks.cfg sets out."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from spacy_pubent.formats.corpora import Corpus
+from spacy_pubent.formats.labels import text_hash
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training.fitting import Schedule, fit, untrained
+from spacy_pubent.training.sampling import cut_passages
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Joint training on the corpora, with early stopping on their dev splits."""
+
+    corpora: list[str]
+    schedule: Schedule
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    encoder: str
+    stages: list[Stage]
+    tests: list[str]
+    average: str
+    """`micro` or `weighted`, whichever the published figure is."""
+    published: str
+    seeds: int = 1
+
+
+class Benchmarks:
+    """Finished first stages and scores are kept in `folder`, under a hash of their settings."""
+
+    def __init__(self, config: Mapping[str, Any], assets: Path, folder: Path) -> None:
+        self.assets, self.folder = assets, folder
+        self.corpora = {name: Corpus(**own) for name, own in config["corpora"].items()}
+        stages = {
+            name: Stage(own["corpora"], Schedule(**{k: own[k] for k in own.keys() - {"corpora"}}))
+            for name, own in config["stages"].items()
+        }
+        self.benchmarks = {
+            name: Benchmark(**own | {"stages": [stages[stage] for stage in own["stages"]]})
+            for name, own in config["benchmarks"].items()
+        }
+
+    def scores(self, name: str) -> Iterator[dict[str, float]]:
+        """For each seed, the F1 on the dev splits, on each test split, and on all of those."""
+        benchmark = self.benchmarks[name]
+        for seed in range(benchmark.seeds):
+            tests = [asdict(self.corpora[test]) for test in benchmark.tests]
+            key = self._key(benchmark.encoder, benchmark.stages, seed, tests, benchmark.average)
+            path = self.folder / f"{key}.json"
+            if not path.exists():
+                nlp = self._trained(benchmark.encoder, benchmark.stages, seed)
+                self.folder.mkdir(parents=True, exist_ok=True)
+                path.write_text(json.dumps(self._score(nlp, benchmark)))
+            yield json.loads(path.read_text())
+
+    def _key(self, encoder: str, stages: list[Stage], *rest: object) -> str:
+        corpora = [asdict(self.corpora[name]) for stage in stages for name in stage.corpora]
+        return text_hash(json.dumps([encoder, [*map(asdict, stages)], corpora, *rest]))
+
+    def _read(self, names: list[str], split: str) -> list[Passage]:
+        return [p for name in names for p in self.corpora[name].read(split, self.assets)]
+
+    def _trained(self, encoder: str, stages: list[Stage], seed: int) -> Language:
+        *earlier, stage = stages
+        train = [part for p in self._read(stage.corpora, "train") for part in cut_passages(p)]
+        if earlier:
+            path = self.folder / self._key(encoder, earlier, seed)
+            if not path.exists():
+                self.folder.mkdir(parents=True, exist_ok=True)
+                self._trained(encoder, earlier, seed).to_disk(path.with_suffix(".part"))
+                path.with_suffix(".part").replace(path)
+            nlp = spacy.load(path)
+            recognizer_of(nlp).check_labels({m.label for p in train for m in p.mentions})
+        else:
+            nlp = untrained(encoder, train, seed=seed)
+        fit(nlp, train, replace(stage.schedule, seed=seed), self._read(stage.corpora, "dev"))
+        return nlp
+
+    def _score(self, nlp: Language, benchmark: Benchmark) -> dict[str, float]:
+        recognizer = recognizer_of(nlp)
+        tallies = {name: recognizer.tally(self._read([name], "test")) for name in benchmark.tests}
+        first, *others = tallies.values()
+        tallies["test"] = sum(others, first)
+        if dev := self._read(benchmark.tests, "dev"):
+            tallies["dev"] = recognizer.tally(dev)
+        return {name: getattr(tally, benchmark.average)().f1 for name, tally in tallies.items()}

@@ -1,0 +1,93 @@
+"""Training in the running process, for the many short runs of folds, curves and benchmarks.
+
+`spacy train` would write the whole encoder to disk at each evaluation.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import spacy
+from spacy.language import Language
+from spacy.util import fix_random_seed
+from thinc.api import Adam
+
+from spacy_pubent.models.trainable import shim_of
+from spacy_pubent.pipeline.loading import OWN_TOKENIZER
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training.examples import to_example
+from spacy_pubent.training.schedules import warm_and_fall
+
+Variation = Callable[[Passage], Passage]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    rate: float = 8e-5
+    batch_words: int = 450
+    patience: int = 0
+    """Stop after this many epochs without a better dev F1, and keep the best. 0 does neither."""
+    seed: int = 0
+
+
+def untrained(
+    encoder: str, passages: Iterable[Passage], frozen_layers: int = 3, seed: int = 0
+) -> Language:
+    """A pipeline with the pretrained `encoder`, for the labels that `passages` have."""
+    fix_random_seed(seed)
+    nlp = spacy.blank("de", config=OWN_TOKENIZER)
+    model = {
+        "@architectures": "pubent.TransformerEncoder.v1",
+        "name": encoder,
+        "frozen_layers": frozen_layers,
+        "layer_decay": 0.92,
+    }
+    nlp.add_pipe("pubent", config={"model": model})
+    one_per_label = {mention.label: p for p in passages for mention in p.mentions}.values()
+    recognizer_of(nlp).initialize(lambda: [to_example(p, nlp.vocab) for p in one_per_label])
+    return nlp
+
+
+def fit(
+    nlp: Language,
+    train: Sequence[Passage],
+    schedule: Schedule,
+    dev: Sequence[Passage] = (),
+    vary: Variation = lambda passage: passage,
+) -> list[float]:
+    """Train the pipeline's recogniser. With `patience`, return the dev F1 after each epoch."""
+    fix_random_seed(schedule.seed)
+    recognizer, random = recognizer_of(nlp), Random(schedule.seed)
+    shim = shim_of(recognizer.model)
+    epochs = [_batches(train, schedule.batch_words, random) for _ in range(schedule.epochs)]
+    optimizer = Adam(warm_and_fall(schedule.rate, sum(map(len, epochs))), beta2=0.98, L2=0.01)
+    scores: list[float] = []
+    best = {}
+    for batches in epochs:
+        for batch in batches:
+            recognizer.update([to_example(vary(p), nlp.vocab) for p in batch], sgd=optimizer)
+            optimizer.step_schedules()
+        if schedule.patience:
+            scores.append(recognizer.tally(dev).micro().f1)
+            waited = len(scores) - 1 - scores.index(max(scores))
+            if not waited:
+                best = {n: w.clone() for n, w in shim.tagger.named_parameters() if w.requires_grad}
+            elif waited >= schedule.patience:
+                break
+    shim.tagger.load_state_dict(best, strict=False)
+    shim.end_training()
+    return scores
+
+
+def _batches(passages: Sequence[Passage], words: int, random: Random) -> list[list[Passage]]:
+    batches: list[list[Passage]] = []
+    room = 0
+    for passage in random.sample(passages, len(passages)):
+        if room <= 0:
+            batches.append([])
+            room = words
+        batches[-1].append(passage)
+        room -= len(passage.text.split())
+    return batches

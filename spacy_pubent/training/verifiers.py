@@ -1,0 +1,49 @@
+"""Training sentence-pair models."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from spacy.language import Language
+
+from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.pipeline.linker import SentencePairs, pairs_for
+from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
+from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.training.export import to_served
+from spacy_pubent.training.fitting import Schedule, fit, untrained
+from spacy_pubent.training.ranking import Judge, record_choices
+
+_CALIBRATION_PAIRS = 200
+_MOST_LINKING_PAIRS = 2000
+
+
+def served_verifier(nlp: Language, pairs: Sequence[Passage]) -> Recognizer:
+    """The pairs only set the ranges of int8; scores on pairs that were trained on say nothing."""
+    recognizer = recognizer_of(to_served(nlp, pairs[:: len(pairs) // _CALIBRATION_PAIRS + 1]))
+    recognizer.cfg["temperature"] = 1.0
+    return recognizer
+
+
+def train_sentence_pairs(
+    encoder: str, cases: Iterable[tuple[Knowledge, Sequence[Passage]]], judge: Judge
+) -> SentencePairs:
+    """Learn from the candidates that each knowledge base offers for its passages."""
+    answers: dict[bool, list[Passage]] = {False: [], True: []}
+
+    def collect(text: str, mention: Mention, actors: Sequence[Actor]) -> list[float]:
+        for actor in actors if mention.entity else ():
+            fits = judge(actor, mention.entity)
+            answers[fits].append(pairs_for(text, mention, actor)[0].passage(fits))
+        return [0.0] * len(actors)
+
+    for knowledge, passages in cases:
+        record_choices(knowledge, passages, judge, pairs=collect)
+    pairs = [
+        pair
+        for own in answers.values()
+        for pair in Random(0).sample(own, min(len(own), _MOST_LINKING_PAIRS // 2))
+    ]
+    nlp = untrained(encoder, pairs)
+    fit(nlp, pairs, Schedule(epochs=2, rate=1e-4))
+    return SentencePairs(served_verifier(nlp, pairs))
