@@ -19,6 +19,23 @@ vars:
   ranker: spacy_pubent/linking/data/ranker.json
   small_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   benchmark_python: python
+  most_loss: 0.02
+  weak_corpus: corpus/weak.spacy
+  gazetteer: corpus/gazetteer.json
+  rounds: 2
+  fresh_words: 200000
+  reviewed_rule: --rule
+  model: training/de_pubent
+  audits: metrics/audits/de_pubent
+  study_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  study_folds: 3
+  study_weak_sentences: 2000
+  study_clean_sentences: 1500
+  study_epochs: 3
+  study_rate: 0.0003
+  shuffled_sentences: 1500
+  namespace: ""
+  visibility: private
 
 directories: [assets, corpus, training, metrics, packages]
 
@@ -33,6 +50,15 @@ workflows:
     [check, gazetteer, knowledge, corpus, train-weak, train-cft, shorten, export, teach,
      train-compact, evaluate-compact]
   linker: [check, knowledge, train-ranker, evaluate-links, benchmark-links]
+  bootstrap:
+    [check, gazetteer, corpus, bootstrap-rounds, bootstrap-replay, train-weak, train-bootstrapped,
+     evaluate-bootstrap]
+  audit: [audit-names, audit-gender, audit-noise, audit-precision]
+  paper:
+    [check, gazetteer, knowledge, corpus, study, bootstrap-rounds, bootstrap-replay,
+     study-bootstrapped, audit-shuffling, train-weak, train-cft, shorten, export, evaluate, curves,
+     audit-names, audit-gender, audit-precision]
+  benchmarks: [fetch-benchmarks, train-benchmarks, benchmark-typer, benchmark-links]
 
 commands:
   - name: check
@@ -69,7 +95,7 @@ commands:
        assets/sample.jsonl]
     outputs:
       [corpus/weak.spacy, corpus/clean.spacy, corpus/clean-small.spacy, corpus/dev.spacy,
-       corpus/dev.jsonl, metrics/corpus.md]
+       corpus/weak.jsonl, corpus/dev.jsonl, metrics/corpus.md]
 
   # Without the gazetteer's hints, which would give the weak labels away.
   - name: train-weak
@@ -77,11 +103,11 @@ commands:
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
-        --output training/weak --paths.train corpus/weak.spacy
+        --output training/weak --paths.train ${vars.weak_corpus}
         --settings.epochs ${vars.weak_epochs}
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
-       corpus/weak.spacy]
+      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
+       "${vars.weak_corpus}"]
     outputs: [training/weak/model-last]
 
   - name: train-cft
@@ -90,10 +116,10 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/cft --paths.train corpus/clean.spacy
-        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+        --settings.epochs ${vars.clean_epochs} --paths.gazetteer ${vars.gazetteer}
         --paths.start_from training/weak/model-last/pubent
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
        corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
@@ -103,11 +129,11 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/short --paths.train corpus/clean.spacy --settings.epochs 1
-        --paths.gazetteer corpus/gazetteer.json --paths.start_from training/cft/model-last/pubent
+        --paths.gazetteer ${vars.gazetteer} --paths.start_from training/cft/model-last/pubent
         --initialize.components.pubent.drop_layers ${vars.drop_layers}
         --components.pubent.window ${vars.served_window}
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
        corpus/clean.spacy, training/cft/model-last]
     outputs: [training/short/model-last]
 
@@ -153,7 +179,7 @@ commands:
     script:
       - >-
         python scripts/export.py training/short/model-last corpus/dev.jsonl corpus/inventory.json
-        corpus/knowledge.json training/de_pubent ${vars.version}
+        corpus/knowledge.json training/de_pubent ${vars.version} --most-loss ${vars.most_loss}
     deps:
       [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json]
     outputs: [training/de_pubent]
@@ -258,6 +284,164 @@ commands:
     help: Score the linker on HIPE-2022; needs `pubent fetch benchmarks`
     script:
       - python scripts/link_hipe.py assets metrics/hipe-links.md
+
+  - name: bootstrap-rounds
+    help: Improve the weak labels unattended, until corpus/decisions.jsonl has this many rounds
+    script:
+      - python scripts/bootstrap.py unattended --rounds ${vars.rounds}
+    deps: [corpus/weak.jsonl, corpus/gazetteer.json]
+    no_skip: true
+
+  - name: bootstrap-propose
+    help: Train the next round's folds, and write its disagreements for review
+    script:
+      - python scripts/bootstrap.py propose
+    deps: [corpus/weak.jsonl, corpus/gazetteer.json]
+    no_skip: true
+
+  - name: bootstrap-decide
+    help: Log the decisions of the round's review sheet, and the rule's for the rest
+    script:
+      - python scripts/bootstrap.py decide ${vars.reviewed_rule}
+    no_skip: true
+
+  - name: bootstrap-replay
+    help: Write the labels and the gazetteer that follow from the log, and label a fresh sample
+    script:
+      - python scripts/bootstrap.py replay --fresh-words ${vars.fresh_words}
+    deps: [corpus/weak.jsonl, corpus/gazetteer.json]
+    outputs:
+      [corpus/bootstrapped.jsonl, corpus/bootstrapped.spacy, corpus/bootstrapped-gazetteer.json]
+    no_skip: true
+
+  - name: train-bootstrapped
+    help: FT_w on the bootstrapped labels
+    script:
+      - >-
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
+        --output training/bootstrapped --paths.train corpus/bootstrapped.spacy
+        --settings.epochs ${vars.weak_epochs}
+    deps: ["${vars.config}", corpus/code.txt, corpus/dev.spacy, corpus/bootstrapped.spacy]
+    outputs: [training/bootstrapped/model-last]
+
+  - name: evaluate-bootstrap
+    help: Score FT_w before and after the bootstrap
+    script:
+      - >-
+        python -m spacy_pubent evaluate corpus/dev.jsonl --output metrics/bootstrap
+        --gpu-id ${vars.gpu_id} --model before=training/weak/model-last
+        --model after=training/bootstrapped/model-last
+    deps: [corpus/dev.jsonl, training/weak/model-last, training/bootstrapped/model-last]
+    outputs: [metrics/bootstrap]
+
+  - name: audit-names
+    help: F1 on names seen and unseen in training, and on invented ones
+    script:
+      - python scripts/audit.py names ${vars.model} ${vars.audits}
+    no_skip: true
+
+  - name: audit-gender
+    help: Errors by gender, and the paired test
+    script:
+      - python scripts/audit.py gender ${vars.model} ${vars.audits}
+    no_skip: true
+
+  - name: audit-noise
+    help: F1 on text with OCR errors and in old spelling
+    script:
+      - python scripts/audit.py noise ${vars.model} ${vars.audits}
+    no_skip: true
+
+  - name: audit-precision
+    help: Size, memory, speed and F1 in each precision
+    script:
+      - python scripts/audit.py precision ${vars.model} ${vars.audits} --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: audit-shuffling
+    help: The paper's experiment with shuffled labels and Integrated Gradients
+    script:
+      - >-
+        python scripts/audit.py shuffling ${vars.study_encoder} metrics/paper
+        --sentences ${vars.shuffled_sentences} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
+    deps: [corpus/code.txt, corpus/weak.jsonl]
+    outputs: [metrics/paper/shuffling.md]
+
+  - name: study
+    help: The baseline, FT_w, FT_c and CFT with cross-validation
+    script:
+      - >-
+        python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
+        --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
+    deps: [corpus/code.txt, corpus/gazetteer.json, corpus/labels, corpus/weak.jsonl]
+    outputs: [metrics/paper/study-weak.md]
+
+  - name: study-bootstrapped
+    help: The same on the bootstrapped labels
+    script:
+      - >-
+        python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
+        --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
+        --weak corpus/bootstrapped.jsonl
+    deps: [corpus/code.txt, corpus/gazetteer.json, corpus/labels, corpus/bootstrapped.jsonl]
+    outputs: [metrics/paper/study-bootstrapped.md]
+
+  - name: curves
+    help: The paper's Figure 5, for English and Spanish
+    script:
+      - >-
+        python -m spacy_pubent curve corpus/labels/adapt-parallel-en.jsonl --model ${vars.model}
+        --test corpus/labels/test-parallel-en.jsonl --output metrics/paper/en
+      - >-
+        python -m spacy_pubent curve corpus/labels/adapt-parallel-es.jsonl --model ${vars.model}
+        --test corpus/labels/test-parallel-es.jsonl --output metrics/paper/es
+    no_skip: true
+
+  - name: publish
+    help: Push de_pubent and spacy-pubent to the Hugging Face Hub, with a model card
+    script:
+      - python -m build --wheel --no-isolation --outdir packages/spacy-pubent
+      - >-
+        python scripts/publish.py packages/de_pubent-${vars.version}/dist packages/spacy-pubent
+        metrics --namespace=${vars.namespace} --visibility ${vars.visibility}
+    deps: ["packages/de_pubent-${vars.version}/dist"]
+    no_skip: true
+
+  - name: fetch-benchmarks
+    help: Download the public benchmarks
+    script:
+      - python -m spacy_pubent fetch benchmarks
+    no_skip: true
+
+  - name: train-benchmarks
+    help: Train on CrossNER, HIPE, NEISS and EstNER, and print our figures beside the published
+    script:
+      - >-
+        python scripts/run_benchmarks.py configs/benchmarks.cfg assets training/benchmarks
+        metrics/benchmarks.md
+    no_skip: true
+
+  - name: benchmark-crossner
+    help: The model, untouched, on CrossNER's politicians and parties
+    script:
+      - python scripts/overlap_crossner.py ${vars.model} assets metrics/crossner-untouched.md
+    no_skip: true
+
+  - name: benchmark-typer
+    help: The typer on the fine classes of German court decisions
+    script:
+      - >-
+        python scripts/benchmark_typer.py configs/legal_types.yml assets training/typer
+        metrics/typer.md --encoder ${vars.small_encoder}
+    no_skip: true
+
+  - name: benchmark-corpus
+    help: Time annotate and summarize on large corpora, and kill a run ten times
+    script:
+      - python scripts/benchmark_corpus.py assets metrics/corpus-speed.md --python ${vars.benchmark_python}
+    no_skip: true
 
   - name: benchmark
     help: Time everything beside stock spacy-transformers and de_core_news_lg

@@ -1,4 +1,4 @@
-"""The metadata is in setup.cfg. This only copies the list of sources into the wheel."""
+"""The metadata is in setup.cfg. This copies the list of sources and the sample into the wheel."""
 
 from pathlib import Path
 
@@ -10,7 +10,8 @@ class BuildWithSources(build_py):
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
-            self.copy_file("project.yml", str(Path(self.build_lib, "spacy_pubent", "sources")))
+            for name in ("project.yml", "assets/sample.jsonl"):
+                self.copy_file(name, str(Path(self.build_lib, "spacy_pubent", "sources")))
 
 
 setup(cmdclass={"build_py": BuildWithSources})

@@ -23,7 +23,7 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.report import GERMAN_SETS, GERMAN_TESTS
-from spacy_pubent.gazetteer.tables import STARTER
+from spacy_pubent.gazetteer.actors import STARTER
 from spacy_pubent.pipeline.recognizer import COMPACT
 from spacy_pubent.sources.documents import read_documents
 

@@ -41,7 +41,8 @@ def main(
     }
     for name, passages in splits.items():
         write_docbin(corpus / f"{name}.spacy", passages)
-    write_labels(corpus / "dev.jsonl", clean.dev)
+    for name in ("weak", "dev"):
+        write_labels(corpus / f"{name}.jsonl", splits[name])
     sections = [
         "# Corpora\n",
         table(["corpus", "passages", "words", *LABELS], (summary(*s) for s in splits.items())),

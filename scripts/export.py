@@ -10,17 +10,26 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.linking.knowledge import Knowledge
 from spacy_pubent.pipeline.linker import LinkerPipe
+from spacy_pubent.pipeline.recognizer import recognizer_of
 from spacy_pubent.sources.catalogue import catalogue
-from spacy_pubent.training.export import to_served
+from spacy_pubent.training.export import MOST_LOSS, check_loss, to_served
 
 SAMPLE = {"name": "spacy-pubent's starter gazetteer and sample (model-written)", "license": "MIT"}
 
 
 def main(
-    trained: Path, dev: Path, inventory: Path, knowledge: Path, output: Path, version: str
+    trained: Path,
+    dev: Path,
+    inventory: Path,
+    knowledge: Path,
+    output: Path,
+    version: str,
+    most_loss: float = MOST_LOSS,
 ) -> None:
-    source = spacy.load(trained)
-    nlp = to_served(source, read_labels([dev], dev.parent)[dev].passages)
+    source, passages = spacy.load(trained), read_labels([dev], dev.parent)[dev].passages
+    nlp = to_served(source, passages)
+    before, after = (recognizer_of(own).tally(passages).micro() for own in (source, nlp))
+    check_loss(before.f1, after.f1, most_loss)
     linker = nlp.add_pipe("pubent_linker")
     assert isinstance(linker, LinkerPipe)
     linker.use(Knowledge.from_disk(knowledge))
@@ -30,7 +39,7 @@ def main(
         name="pubent",
         version=version,
         description="Finds and identifies politicians, parties, authorities, media and journalists",
-        license="Subject to the licences of its sources",
+        license="other",  # Those of its sources.
         # `spacy package` would otherwise cap the version of a package that is on no index.
         requirements=[f"spacy-pubent>={__version__}"],
         sources=[
@@ -41,7 +50,7 @@ def main(
         pubent={"assets": assets, "labels": "model-labelled"},
     )
     nlp.to_disk(output)
-    print(f"Saved {output}.")
+    print(f"Saved {output}. Dev F1 is {after.f1:.3f} in int8, and was {before.f1:.3f}.")
 
 
 if __name__ == "__main__":

@@ -12,3 +12,10 @@ def check_format(found: object, supported: int, what: str) -> None:
             f"{what} has format version {found}, but this spacy-pubent reads version "
             f"{supported}. Upgrade spacy-pubent."
         )
+
+
+def unknown_pipeline(model: str) -> PubentError:
+    return PubentError(
+        f"There is no pipeline called '{model}'. Give compact, ruler, an installed pipeline or its "
+        "folder. `spacy project run all` builds and installs de_pubent."
+    )

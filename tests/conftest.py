@@ -1,7 +1,9 @@
 """A tiny random transformer, a pipeline trained from it, and stand-ins for the downloads."""
 
+import csv
 import io
 import re
+import sys
 import tarfile
 from collections import Counter
 from pathlib import Path
@@ -10,6 +12,7 @@ import pytest
 import spacy
 from hypothesis import settings
 
+from spacy_pubent.cli.main import main
 from spacy_pubent.formats.docs import write_docbin
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
@@ -121,3 +124,23 @@ def served_path(tmp_path_factory, trained, sample):
 @pytest.fixture(scope="session")
 def served(served_path):
     return spacy.load(served_path)
+
+
+@pytest.fixture
+def pubent(monkeypatch):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["pubent", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def read_csv():
+    def read(path):
+        with path.open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return read

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spacy_pubent.cli import coding, corpus, models
+from spacy_pubent.cli.options import Assets
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 
-Assets = Annotated[Path, Option(help="The folder of downloads.")]
 BuiltGazetteer = Annotated[
     str | None, Option(help="A built gazetteer for the ruler, in place of the starter.")
 ]
@@ -93,4 +94,10 @@ def patterns(
 
 
 def main() -> None:
-    run(fetch, knowledge, evaluate, patterns, help="Find public entities in text.")
+    run(
+        *(corpus.annotate, corpus.summarize, corpus.relink),
+        *(coding.validate, coding.agree, coding.convert),
+        *(models.choose, models.adapt, models.curve, models.explain, models.train_typer),
+        *(fetch, knowledge, evaluate, patterns),
+        help="Find public entities in text.",
+    )

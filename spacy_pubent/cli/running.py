@@ -7,6 +7,11 @@ import typer
 
 from spacy_pubent.errors import PubentError
 
+_EXTRAS = dict.fromkeys(
+    ("matplotlib", "onnx", "safetensors", "skweak", "spacy_transformers", "torch", "transformers"),
+    "train",
+) | {"captum": "audits", "bitsandbytes": "audits", "psutil": "audits", "distributed": "cluster"}
+
 
 def run(*commands: Callable[..., None], help: str | None = None) -> None:
     """One function is the whole program; several are its subcommands."""
@@ -19,3 +24,7 @@ def run(*commands: Callable[..., None], help: str | None = None) -> None:
         app()
     except (PubentError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except ModuleNotFoundError as error:
+        if not (extra := _EXTRAS.get(str(error.name).partition(".")[0])):
+            raise
+        sys.exit(f'Error: this needs {error.name}. Install spacy-pubent with the extra "{extra}".')

@@ -11,6 +11,7 @@ import srsly
 from spacy_pubent.evaluation.markdown import table
 from spacy_pubent.evaluation.scores import Pair, Tally
 from spacy_pubent.formats.labels import LabelledSet
+from spacy_pubent.formats.output import as_text
 from spacy_pubent.text.mentions import Mention, Passage
 
 GERMAN_TESTS = "German tests"
@@ -72,13 +73,8 @@ class Report:
             sections += [f"## {system}\n", *_system_tables(own)]
         (folder / "report.md").write_text("\n".join(sections), encoding="utf-8")
         with (folder / "errors.csv").open("w", encoding="utf-8-sig", newline="") as file:
-            rows = ([_as_text(cell) for cell in row] for row in self.errors)
+            rows = ([as_text(cell) for cell in row] for row in self.errors)
             csv.writer(file).writerows([_ERROR_COLUMNS, *rows])
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from taking `@handle` or `=...` for a formula."""
-    return "'" + cell if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _describe(pair: Pair, passage: Passage) -> list[str]:

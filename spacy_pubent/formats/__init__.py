@@ -1,1 +1,1 @@
-"""Labelled passages in the files that they come and go in."""
+"""Documents and annotations in, tables out."""

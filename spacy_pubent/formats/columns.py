@@ -112,3 +112,9 @@ def hipe_tsv(passages: Iterable[Passage]) -> str:
             lines.append("\t".join([token.text, outer, *"____", nested, token.link, "_", flag]))
         lines.append("")
     return "\n".join(lines)
+
+
+def conll(passages: Iterable[Passage]) -> str:
+    """The first level of mentions, with an empty line after each passage."""
+    blocks = ("".join(f"{t.text}\t{t.tags[0]}\n" for t in to_tokens(p)) for p in passages)
+    return "\n".join(blocks)

@@ -88,9 +88,9 @@ def read_labels(paths: Iterable[Path], assets: Path) -> dict[Path, LabelledSet]:
         for place, record in records:
             if "text" in record or record["source"] in present:
                 text = record["text"] if "text" in record else _cut(place, record, texts, assets)
-                mentions = _mentions(place, text, record["spans"])
+                mentions, *nested = _levels(place, text, record["spans"])
                 document, date = _document(place, record), str(record.get("date") or "")
-                sets[path].passages.append(Passage(text, mentions, document, date))
+                sets[path].passages.append(Passage(text, mentions, document, date, tuple(nested)))
             else:
                 sets[path].left_out[record["source"]] += 1
     return sets
@@ -106,6 +106,18 @@ def _cut(place: str, record: Record, texts: dict[Address, str], assets: Path) ->
             f"run `{source.remedy}`, or undo the change to this row."
         )
     return text
+
+
+def _levels(place: str, text: str, spans: list[Any]) -> list[tuple[Mention, ...]]:
+    levels = [span.get("level") or 1 if isinstance(span, dict) else 1 for span in spans]
+    if not all(level in range(1, 10) for level in levels):
+        raise PubentError(f"{place}: a span's level must be a number from 1 to 9.")
+    return [
+        _mentions(
+            place, text, [span for span, own in zip(spans, levels, strict=True) if own == level]
+        )
+        for level in range(1, int(max(levels, default=1)) + 1)
+    ]
 
 
 def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
@@ -146,13 +158,13 @@ def _span(mention: Mention) -> Record:
 
 
 def write_labels(path: Path, passages: Iterable[Passage]) -> None:
-    srsly.write_jsonl(
-        path,
-        (
-            {"document": p.document, "text": p.text, "spans": [*map(_span, p.mentions)]}
-            for p in passages
-        ),
-    )
+    def row(own: Passage) -> Record:
+        deeper = (_span(m) | {"level": n} for n, level in enumerate(own.nested, 2) for m in level)
+        date = {"date": own.date} if own.date else {}
+        spans = [*map(_span, own.mentions), *deeper]
+        return {"document": own.document, **date, "text": own.text, "spans": spans}
+
+    srsly.write_jsonl(path, map(row, passages))
 
 
 def write_standoff(path: Path, passages: Iterable[tuple[Address, int, Passage]]) -> None:

@@ -1,18 +1,17 @@
 """Actors, and the CSV in which the starter gazetteer and users list them."""
 
-import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.gazetteer.facts import Facts, parse_facts, parse_gender
-from spacy_pubent.gazetteer.tables import Row, cell_values, read_table, tidy
+from spacy_pubent.sources.files import MISDECODED
+from spacy_pubent.sources.tables import Row, cell_values, read_table, tidy
 from spacy_pubent.text.mentions import LABELS, standard_label
 from spacy_pubent.text.words import split_words
 
-# What Mac Roman umlauts, or UTF-8 ones that were opened wrongly, look like in Windows-1252.
-_MISDECODED = re.compile(r"\w[Ÿ§]|[a-z]Š|Ã[¤¶¼]")
+STARTER = Path(__file__).parent / "data"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +81,7 @@ def parse_actor(row: Row) -> Actor:
         raise PubentError("the name is empty. Fill it in or delete the row.")
     if "\n" in row["name"] + row.get("aliases", ""):
         raise PubentError("a cell runs over several lines. Close its quotation mark.")
-    if _MISDECODED.search(row["name"] + " " + row.get("aliases", "")):
+    if MISDECODED.search(row["name"] + " " + row.get("aliases", "")):
         raise PubentError(f"'{row['name']}' has broken umlauts. Save the file as CSV UTF-8.")
     label = standard_label(row.get("label", ""))
     if label not in LABELS:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.gazetteer.tables import Row, cell_values
+from spacy_pubent.sources.tables import Row, cell_values
 from spacy_pubent.text.dates import iso_date, not_after
 
 GENDERS = {

@@ -8,8 +8,8 @@ import srsly
 
 from spacy_pubent.errors import PubentError, check_format
 from spacy_pubent.gazetteer import lists
-from spacy_pubent.gazetteer.actors import Actor, read_names_file, spelling, without
-from spacy_pubent.gazetteer.tables import STARTER, Row, read_table
+from spacy_pubent.gazetteer.actors import STARTER, Actor, read_names_file, spelling, without
+from spacy_pubent.sources.tables import Row, read_table
 
 FORMAT_VERSION = 1
 _NAME_FILES = ("parties.csv", "authorities.csv", "media.csv", "people.csv")

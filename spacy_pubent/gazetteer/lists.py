@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.gazetteer.actors import STARTER, Actor
 from spacy_pubent.gazetteer.facts import GENDERS, Facts, Term
-from spacy_pubent.gazetteer.tables import STARTER, Row, read_table
 from spacy_pubent.sources.archives import read_members
 from spacy_pubent.sources.catalogue import is_present
+from spacy_pubent.sources.tables import Row, read_table
 from spacy_pubent.text.mentions import AUTHORITY, JOURNALIST, MEDIA, PARTY, PEOPLE, POLITICIAN
 
 # Entertainment programmes (5), universities (13) and districts (16) are no public entities.

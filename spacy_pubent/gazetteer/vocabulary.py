@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from spacy_pubent.gazetteer.tables import Row
+from spacy_pubent.sources.tables import Row
 
 HEAD, WORD, BOUND, PLACED = "head", "word", "bound", "placed"
 _ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")

@@ -9,8 +9,8 @@ from spacy_pubent.gazetteer import lists
 from spacy_pubent.gazetteer.actors import Actor, read_names_file
 from spacy_pubent.gazetteer.facts import Facts, Term
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.tables import Row, read_table
 from spacy_pubent.linking.merging import merged, overridden, with_ids
+from spacy_pubent.sources.tables import Row, read_table
 
 FORMAT_VERSION = 1
 DATA = Path(__file__).parent / "data"

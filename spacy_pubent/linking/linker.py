@@ -63,9 +63,9 @@ class Linker:
         self.bodies = BodyIndex(actor for actor in knowledge.actors if actor.label not in PEOPLE)
         splitter = Splitter(self.lexicon, self.bodies, self.people.is_surname)
         remember = lru_cache(_REMEMBERED)
-        self._split, self._parties_in = remember(splitter), remember(splitter.parties)
+        self.split, self._parties_in = remember(splitter), remember(splitter.parties)
         self._find_person, self._find_body = remember(self.people.find), remember(self._body)
-        self.careers = Careers(knowledge.actors, self._split)
+        self.careers = Careers(knowledge.actors, self.split)
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Linker, (self.knowledge, self.ranker, self.threshold, self.home, self.pairs)
@@ -78,7 +78,7 @@ class Linker:
         written = {m: text[m.start : min(m.end, m.start + _LONGEST_MENTION)] for m in mentions}
         for mention in sorted(written):
             if mention.label in PEOPLE:
-                parts = self._split(written[mention])
+                parts = self.split(written[mention])
                 references[mention] = in_context(mention, parts, setting, self._parties_in)
             else:
                 bodies.setdefault((written[mention], mention.label), mention)
@@ -102,7 +102,7 @@ class Linker:
         """The candidates for a mention by itself, without its document."""
         if label not in PEOPLE:
             return [hit.actor for hit in self._find_body(written, label)[0]]
-        parts = self._split(written)
+        parts = self.split(written)
         return [match.actor for match in self._find_person(parts.name, parts.tag)]
 
     def _ranking(self, mention: Mention, options: list[Option], setting: Setting) -> Ranking:

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy_pubent.errors import PubentError
 from spacy_pubent.gazetteer.actors import Actor, parse_actor
 from spacy_pubent.gazetteer.facts import GENDERS, Term, parse_facts
-from spacy_pubent.gazetteer.tables import Row, read_table
+from spacy_pubent.sources.tables import Row, read_table
 from spacy_pubent.text.dates import iso_date
 
 _ID = re.compile(r"Q\d+$")

@@ -54,8 +54,8 @@ class Tagger(nn.Module):
     def from_config(cls, config: Any) -> "Tagger":
         return cls(AutoModel.from_config(config))
 
-    def forward(self, windows: Sequence[Window]) -> Tensor:
-        """Return one row of logits per piece, window after window."""
+    def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
+        """Return one row of logits per piece, window after window. `gates` scale the pieces."""
         device = self.head.weight.device
         inputs = [(window.pieces, window.hints) for window in windows]
         total = sum(len(window.pieces) for window in windows)
@@ -67,11 +67,12 @@ class Tagger(nn.Module):
             torch.from_numpy(np.concatenate(a)).to(device) for a in zip(*inputs, strict=True)
         )
         positions = torch.cat([torch.arange(length) for length in lengths]).to(device)
-        states = self.embeddings.LayerNorm(
-            self.embeddings.word_embeddings(pieces) + self.position_vectors()[positions]
-        )
-        hinted = states.new_zeros(len(hints), len(self.hint_vectors)).scatter_(1, hints, 1.0)
+        vectors = self.embeddings.word_embeddings(pieces).float()
+        hinted = vectors.new_zeros(len(hints), len(self.hint_vectors)).scatter_(1, hints, 1.0)
         hinted[:, 0] = 0
+        if gates is not None:
+            vectors, hinted = vectors * gates[:, None], hinted * gates[:, None]
+        states = self.embeddings.LayerNorm(vectors + self.position_vectors()[positions])
         is_halved = self.layers[0].output.dense.weight.dtype == torch.bfloat16
         with torch.autocast(device.type, torch.bfloat16, is_halved):
             for depth, layer in enumerate(self.layers):

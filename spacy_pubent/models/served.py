@@ -1,6 +1,5 @@
 """The encoder that serves: an int8 ONNX graph. Needs neither torch nor transformers."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -8,6 +7,8 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, Shim
 
+from spacy_pubent.cores import usable_cores
+from spacy_pubent.errors import PubentError
 from spacy_pubent.models.windows import Floats, Window
 
 GRAPH, EMBEDDINGS, SCALES = "graph.onnx", "embeddings.int8", "embedding_scales.float32"
@@ -15,6 +16,8 @@ TRAINABLE = "trainable.bin"
 """The layers in 16 bit, from which training can go on. Prediction never reads them."""
 FILES = (GRAPH, EMBEDDINGS, SCALES, TRAINABLE)
 _MOST_THREADS = 16
+INT8 = "int8"
+PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
 
 
 class OnnxShim(Shim):
@@ -24,19 +27,19 @@ class OnnxShim(Shim):
     result depend on its neighbours. A session without threads of its own also survives a fork.
     """
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, precision: str) -> None:
         super().__init__(None)
-        self.threads = threads
+        self.threads, self.precision = threads, precision
         self.load({})
 
     def load(self, files: dict[str, Any]) -> None:
         """Take the contents of `FILES`, as bytes or mapped from disk."""
         self.files = files
-        self._session: Any = None
+        self.session: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
         files = {name: bytes(content) for name, content in self.files.items()}
-        return self.__dict__ | {"files": files, "_session": None}
+        return self.__dict__ | {"files": files, "session": None}
 
     def embeddings(self) -> tuple[np.ndarray, np.ndarray]:
         """The int8 vector of each piece, and its scale."""
@@ -45,7 +48,9 @@ class OnnxShim(Shim):
 
     def encode(self, windows: list[Window]) -> list[Floats]:
         """One row of logits per labelled word, from a graph that tags either words or pieces."""
-        session = self._session = self._session or self._open()
+        session = self.session = self.session or self._open()
+        if self.precision != INT8:
+            return session(windows)
         embeddings, scales = self.embeddings()
 
         reads_words = any(entry.name == "bounds" for entry in session.get_inputs())
@@ -57,13 +62,17 @@ class OnnxShim(Shim):
                 return session.run(None, inputs | {"bounds": window.bounds})[0][0, window.labelled]
             return window.pool(session.run(None, inputs)[0][0])
 
-        threads = min(self.threads or _usable_cores(), len(windows))
+        threads = min(self.threads or min(usable_cores(), _MOST_THREADS), len(windows))
         if threads <= 1:
             return [encode_one(window) for window in windows]
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(encode_one, windows))
 
     def _open(self) -> Any:
+        if self.precision != INT8:
+            from spacy_pubent.models.precisions import TorchEncoder
+
+            return TorchEncoder(self)
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
@@ -79,17 +88,17 @@ class OnnxShim(Shim):
         )
 
 
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
-
-
 def _forward(model: Model, windows: list[Window], is_train: bool) -> tuple[list[Floats], Callable]:
     shim = model.shims[0]
     assert isinstance(shim, OnnxShim)
     return shim.encode(windows), lambda gradients: windows
 
 
-def build_served(threads: int = 0) -> Model[list[Window], list[Floats]]:
-    """The architecture `pubent.OnnxEncoder.v1`. With `threads` at 0, it uses every core."""
-    return Model("pubent_onnx", _forward, shims=[OnnxShim(threads)])
+def build_served(threads: int = 0, precision: str = INT8) -> Model[list[Window], list[Floats]]:
+    """The architecture `pubent.OnnxEncoder.v1`. With `threads` at 0, it uses every core.
+
+    Any other `precision` than int8 runs in torch.
+    """
+    if precision not in PRECISIONS:
+        raise PubentError(f"There is no precision '{precision}'. Choose: {', '.join(PRECISIONS)}.")
+    return Model("pubent_onnx", _forward, shims=[OnnxShim(threads, precision)])

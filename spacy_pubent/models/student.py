@@ -63,18 +63,19 @@ class Student(nn.Module):
         self.head = nn.Linear(width, tags)
         nn.init.normal_(self.hints.weight, std=0.1)
 
-    def forward(self, windows: Sequence[Window]) -> Tensor:
-        """Return one row of logits per word, context included, window after window."""
+    def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
+        """Return one row of logits per word, context included. `gates` scale the words."""
+        device = self.head.weight.device
 
         def joined(arrays: list[np.ndarray]) -> Tensor:
-            return torch.from_numpy(np.concatenate(arrays))
+            return torch.from_numpy(np.concatenate(arrays)).to(device)
 
         pieces = joined([window.pieces[1:-1] for window in windows])
         counts = joined([np.diff(window.bounds) for window in windows])
         hints = joined([window.hints[window.bounds[:-1]] for window in windows])
-        lengths = torch.tensor([len(window.bounds) - 1 for window in windows])
+        lengths = torch.tensor([len(window.bounds) - 1 for window in windows], device=device)
         ends = counts.cumsum(0)
-        vectors = self.vectors(pieces)
+        vectors = self.vectors(pieces).float()
         sums = vectors.new_zeros(len(counts), vectors.shape[1])
         sums = sums.index_add(0, torch.repeat_interleave(counts), vectors)
         parts = [
@@ -86,6 +87,9 @@ class Student(nn.Module):
         if self.training:  # Hiding whole words makes the network read their context.
             words = words * (torch.rand(len(words), 1) >= _HIDDEN_WORDS)
         states = functional.dropout(words + self.hints(hints), _DROPOUT, self.training)
+        if gates is not None:
+            # Towards the layer's bias, which is what a word without pieces and hints would be.
+            states = self.word.bias + gates[:, None] * (states - self.word.bias)
         window_of = torch.repeat_interleave(lengths)
         averages = (functional.one_hot(window_of).T / lengths[:, None]).to(words.dtype)
         for block in self.blocks:

@@ -16,15 +16,17 @@ from spacy_pubent.linking.knowledge import DATA, Knowledge
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
-from spacy_pubent.pipeline.spans import SPANS_KEY, text_of, write_links
+from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
-from spacy_pubent.pipeline.verifier import Pair, verify
+from spacy_pubent.pipeline.verifier import verify
 from spacy_pubent.text.dates import iso_date
 from spacy_pubent.text.mentions import Mention, standard_label
+from spacy_pubent.text.pairs import Pair
 
 RANKER = "ranker.json"
 _KNOWLEDGE, _SOURCES, _PAIRS = "knowledge.json", "sources.json", "pairs."
 _MOST_DESCRIPTIONS = 2
+_THRESHOLD, _COUNTRY = 0.5, "DE"
 
 
 @Language.factory(
@@ -34,8 +36,8 @@ _MOST_DESCRIPTIONS = 2
     default_config={
         "knowledge": None,
         "names": None,
-        "threshold": 0.5,
-        "country": "DE",
+        "threshold": _THRESHOLD,
+        "country": _COUNTRY,
         "pairs": None,
     },
 )
@@ -97,13 +99,7 @@ class LinkerPipe(StoredAsFiles):
         self.linker = Linker(knowledge, own.ranker, own.threshold, own.home, own.pairs)
 
     def __call__(self, doc: Doc) -> Doc:
-        if SPANS_KEY not in doc.spans:
-            raise PubentError(
-                f"'{self.name}' found no doc.spans['{SPANS_KEY}']. Add `pubent` or `pubent_ruler` "
-                "before it, or fill that group yourself."
-            )
-        date = iso_date(doc._.pubent_date)
-        spans = doc.spans[SPANS_KEY]
+        spans, date = our_spans(doc, self.name), iso_date(doc._.pubent_date)
         mentions = [Mention(s.start_char, s.end_char, standard_label(s.label_)) for s in spans]
         if mentions:
             write_links(doc, self.linker(text_of(doc), mentions, date))
@@ -116,6 +112,20 @@ class LinkerPipe(StoredAsFiles):
     def from_files(self, files: Files) -> None:
         self._stored = files
         self.__dict__.pop("linker", None)
+
+
+def linker_of(
+    nlp: Language, knowledge: str | None, names: str | None, country: str | None
+) -> Linker:
+    """The pipeline's linker, or else the package's, with those settings that are given."""
+    own = next((part for _, part in nlp.pipeline if isinstance(part, LinkerPipe)), None)
+    threshold, home = (own.threshold, own.country) if own else (_THRESHOLD, _COUNTRY)
+    pipe = make_linker(nlp, "pubent_linker", knowledge, names, threshold, country or home, None)
+    if own and not (knowledge or names) and pipe.country == home:
+        return own.linker
+    if own:
+        pipe.from_files(own.to_files() | {_SOURCES: b"{}"})
+    return pipe.linker
 
 
 def model_files(linker: Linker) -> Files:

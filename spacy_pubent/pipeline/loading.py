@@ -6,25 +6,24 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import unknown_pipeline
 from spacy_pubent.pipeline.storage import INDEX
 
 OWN_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}}
 
 
-def load_pipeline(model: str, gazetteer: str | None = None) -> Language:
+def load_pipeline(
+    model: str, gazetteer: str | None = None, own_tokenizer: bool = False
+) -> Language:
     """`ruler`, `compact`, a saved component, or a pipeline's name or folder.
 
     A component alone comes as users get it: in a blank German pipeline.
     """
     if model not in ("ruler", "compact") and not (Path(model) / INDEX).exists():
         if not (spacy.util.is_package(model) or (Path(model) / "config.cfg").exists()):
-            raise PubentError(
-                f"There is no pipeline called '{model}'. Give compact, ruler, an installed "
-                "pipeline or its folder. `spacy project run all` builds and installs de_pubent."
-            )
+            raise unknown_pipeline(model)
         return spacy.load(model)
-    nlp = spacy.blank("de")
+    nlp = spacy.blank("de", config=OWN_TOKENIZER if own_tokenizer else {})
     if model == "ruler":
         nlp.add_pipe("pubent_ruler", config={"gazetteer": gazetteer})
     else:

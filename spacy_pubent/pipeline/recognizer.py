@@ -102,7 +102,9 @@ class Recognizer(StoredAsFiles, TrainablePipe):
 
     def find(self, texts: Iterable[str]) -> list[list[Mention]]:
         """The mentions of each text, at the offsets of words and not of tokens."""
-        split = list(map(split_words, texts))
+        return self.find_in(list(map(split_words, texts)))
+
+    def find_in(self, split: Sequence[Words]) -> list[list[Mention]]:
         return [
             decoding.decode(words, logits / self.cfg["temperature"], self.labels, self.threshold)
             for words, logits in zip(split, self.logits(split), strict=True)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from spacy.attrs import ORTH, SPACY
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import filter_spans
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Link
 from spacy_pubent.text.mentions import Mention
 
@@ -15,7 +16,7 @@ _EXTENSION_PREFIX = "pubent_"
 LINK_VALUES = ("actor", "id", "named", "party", "gender", "country", "candidates")
 _LINK_EXTENSIONS = [_EXTENSION_PREFIX + name for name in LINK_VALUES]
 
-for _name in ("score", *LINK_VALUES):
+for _name in ("score", "type", "type_score", *LINK_VALUES):
     Span.set_extension(_EXTENSION_PREFIX + _name, default=None, force=True)
 Doc.set_extension("pubent_date", default=None, force=True)
 
@@ -27,6 +28,15 @@ def text_of(doc: Doc) -> str:
     forms = dict(zip(distinct, map(doc.vocab.strings.__getitem__, distinct), strict=True))
     pairs = zip(orths, spaces, strict=True)
     return "".join([forms[orth] + " " if space else forms[orth] for orth, space in pairs])
+
+
+def our_spans(doc: Doc, reader: str) -> SpanGroup:
+    if SPANS_KEY not in doc.spans:
+        raise PubentError(
+            f"'{reader}' found no doc.spans['{SPANS_KEY}']. Add `pubent` or `pubent_ruler` before "
+            "it, or fill that group yourself."
+        )
+    return doc.spans[SPANS_KEY]
 
 
 def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:

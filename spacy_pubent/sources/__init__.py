@@ -1,1 +1,1 @@
-"""The pinned downloads, and the documents inside them."""
+"""Where bytes come from: the pinned downloads, and users' files and tables."""

@@ -33,11 +33,15 @@ class Source:
         return assets / f"{self.name}.tar.gz"
 
 
+def shipped(name: str) -> Path:
+    """A wheel carries a copy of this file (see setup.py); an editable install has the checkout."""
+    here = Path(__file__).parent
+    built = here / Path(name).name
+    return built if built.exists() else here.parents[1] / name
+
+
 @cache
 def catalogue() -> dict[str, Source]:
-    here = Path(__file__).parent
-    # A wheel carries a copy (see setup.py); an editable install reads the checkout's own.
-    built, checkout = here / "project.yml", here.parents[1] / "project.yml"
     sources = [
         Source(
             name=Path(asset["dest"]).name.removesuffix(".tar.gz"),
@@ -47,7 +51,7 @@ def catalogue() -> dict[str, Source]:
             description=asset["description"],
             extra=asset.get("extra", False),
         )
-        for asset in srsly.read_yaml(built if built.exists() else checkout)["assets"]
+        for asset in srsly.read_yaml(shipped("project.yml"))["assets"]
     ]
     return {source.name: source for source in sources}
 

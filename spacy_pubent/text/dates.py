@@ -60,6 +60,28 @@ def iso_date(written: object, day_first: bool | None = None) -> str:
     raise PubentError(f"'{written}' is no date. Write it as 2021-03-31, 2021-03 or 2021.")
 
 
+def day_comes_first(written: str) -> bool | None:
+    """What a date such as 13/04/2021 shows of its file; None if it shows nothing."""
+
+    def is_read(day_first: bool | None) -> bool:
+        try:
+            return bool(iso_date(written, day_first))
+        except AmbiguousDate:
+            raise
+        except PubentError:
+            return False
+
+    return is_read(True) if is_read(None) and is_read(True) != is_read(False) else None
+
+
+def is_date(line: str) -> bool:
+    """Whether the line begins with a whole date."""
+    try:
+        return len(iso_date(line[:80], day_first=True)) == len("2021-03-31")
+    except PubentError:
+        return False
+
+
 def not_after(first: str, second: str) -> bool:
     """Compare as far as both are known, so an empty date is neither before nor after another."""
     return first[: len(second)] <= second[: len(first)]

@@ -1,7 +1,7 @@
 """Mentions and the passages that hold them."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 POLITICIAN = "POLITICIAN"
@@ -53,3 +53,7 @@ class Passage:
     date: str = ""
     nested: tuple[tuple[Mention, ...], ...] = ()
     """The deeper levels of a corpus whose mentions lie inside each other."""
+
+
+def labels_in(passages: Iterable[Passage]) -> list[str]:
+    return sorted({mention.label for passage in passages for mention in passage.mentions})

@@ -47,6 +47,7 @@ _SIGNS = str.maketrans(
 # Emoji, their modifiers, and characters without a shape.
 _DECORATION = {"So", "Sk", "Cf", "Cc", "Cs", "Co", "Cn", "Mn", "Me"}
 _LONGEST_WORD = 160
+_RAISED_E, _DIAERESIS = "\u0364", "\u0308"  # Fraktur prints an umlaut with the first.
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def _canonical(word: str) -> str:
     form = _BROKEN.sub("", word).translate(_SIGNS)
     if not form or unicodedata.category(form[0]) in _DECORATION:
         return ""
-    form = unicodedata.normalize("NFKC", form)
+    form = unicodedata.normalize("NFKC", form.replace(_RAISED_E, _DIAERESIS))
     return form[:3] if len(set(form)) == 1 and not form.isalnum() else form
 
 

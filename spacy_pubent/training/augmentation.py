@@ -16,12 +16,13 @@ class Chances:
 
     people: float = 0.4
     organisations: float = 0.2
-    genders: float = 0.15
+    genders: float = 0.25
     lower_case: float = 0.04
     one_line: float = 0.25
     without_quotes: float = 0.15
-    ocr: float = 0.06
+    ocr: float = 0.12
     line_breaks: float = 0.08
+    old_spelling: float = 0.05
 
 
 class Augmentation:
@@ -35,6 +36,7 @@ class Augmentation:
             (chances.lower_case, noise.lower_case),
             (chances.one_line, noise.one_line),
             (chances.without_quotes, noise.without_quotes),
+            (chances.old_spelling, noise.old_spelling),
             (chances.ocr, noise.ocr_errors),
             (chances.line_breaks, noise.line_breaks),
         )

@@ -12,8 +12,8 @@ from spacy.language import Language
 from spacy_pubent.formats.corpora import Corpus
 from spacy_pubent.formats.labels import text_hash
 from spacy_pubent.pipeline.recognizer import recognizer_of
-from spacy_pubent.text.mentions import Passage
-from spacy_pubent.training.fitting import Schedule, fit, untrained
+from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.training.fitting import Schedule, fit, kept, untrained
 from spacy_pubent.training.sampling import cut_passages
 
 
@@ -76,14 +76,10 @@ class Benchmarks:
         train = [part for p in self._read(stage.corpora, "train") for part in cut_passages(p)]
         if earlier:
             path = self.folder / self._key(encoder, earlier, seed)
-            if not path.exists():
-                self.folder.mkdir(parents=True, exist_ok=True)
-                self._trained(encoder, earlier, seed).to_disk(path.with_suffix(".part"))
-                path.with_suffix(".part").replace(path)
-            nlp = spacy.load(path)
-            recognizer_of(nlp).check_labels({m.label for p in train for m in p.mentions})
+            nlp = spacy.load(kept(path, lambda: self._trained(encoder, earlier, seed)))
+            recognizer_of(nlp).check_labels(set(labels_in(train)))
         else:
-            nlp = untrained(encoder, train, seed=seed)
+            nlp = untrained(encoder, labels_in(train), seed=seed)
         fit(nlp, train, replace(stage.schedule, seed=seed), self._read(stage.corpora, "dev"))
         return nlp
 

@@ -1,8 +1,7 @@
 """Training the compact model on a teacher's probabilities and the clean labels."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from math import ceil
 from random import Random
 
@@ -23,7 +22,7 @@ from spacy_pubent.models.optimizer import has_fast_bf16
 from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.models.student import Student
 from spacy_pubent.pipeline.recognizer import Recognizer
-from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation import Augmentation, Chances
 from spacy_pubent.training.export import serve
@@ -67,26 +66,43 @@ def distill(
     passages = [*taught, *list(clean) * settings.clean_repeats]
     student, network = _untrained(names, [*taught, *clean], settings)
     vary, random = Augmentation(Rules(names), chances, settings.seed), Random(settings.seed)
-    dense = [weight for weight in network.parameters() if weight is not network.vectors.weight]
-    optimizers = {
-        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=0.05, fused=True): settings.rate,
-        torch.optim.SparseAdam([network.vectors.weight]): settings.vector_rate,
-    }
-    steps = ceil(len(passages) / settings.batch) * settings.epochs
-    schedule = iter(warmup_linear(1.0, int(steps * _WARMUP_SHARE), steps))
-    for _ in range(settings.epochs):
+
+    def epoch() -> Iterator[list[Passage]]:
         random.shuffle(passages)
+        return ([*map(vary, batch)] for batch in minibatch(passages, settings.batch))
+
+    steps = ceil(len(passages) / settings.batch) * settings.epochs
+    epochs = (epoch() for _ in range(settings.epochs))
+    for _ in train_student(student, network, epochs, steps, (settings.rate, settings.vector_rate)):
+        serve(student, network, dev)
+        yield student
+
+
+def train_student(
+    student: Recognizer,
+    network: Student,
+    epochs: Iterable[Iterable[list[Passage]]],
+    steps: int,
+    rates: tuple[float, float],
+) -> Iterator[None]:
+    """Pause after each epoch. `rates` are for the layers and for the pieces' vectors."""
+    dense = [weight for weight in network.parameters() if weight is not network.vectors.weight]
+    optimizers = (
+        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
+        torch.optim.SparseAdam([network.vectors.weight]),
+    )
+    schedule = iter(warmup_linear(1.0, int(steps * _WARMUP_SHARE), steps))
+    for batches in epochs:
         network.train()
-        for batch in minibatch(passages, settings.batch):
-            _loss(student, network, [vary(passage) for passage in batch]).backward()
+        for batch in batches:
+            _loss(student, network, batch).backward()
             torch.nn.utils.clip_grad_norm_(dense, 1.0)
             share = next(schedule)
-            for optimizer, rate in optimizers.items():
+            for optimizer, rate in zip(optimizers, rates, strict=True):
                 optimizer.param_groups[0]["lr"] = rate * share
                 optimizer.step()
                 optimizer.zero_grad()
-        serve(student, network, "vectors.weight", json.dumps(asdict(settings)), dev)
-        yield student
+        yield
 
 
 def _untrained(
@@ -95,7 +111,7 @@ def _untrained(
     """Start from the pretrained encoder's piece vectors, so that no teacher is needed."""
     student = spacy.blank("de").add_pipe("pubent", config={"hint_dropout": settings.hint_dropout})
     assert isinstance(student, Recognizer)
-    student.cfg["labels"] = sorted({m.label for passage in passages for m in passage.mentions})
+    student.cfg["labels"] = labels_in(passages)
     student.rules = Rules(Gazetteer.starter())
     encoder = huggingface_from_pretrained(settings.encoder, {}, {})
     pieces = PieceTokenizer(encoder.tokenizer.backend_tokenizer.to_str().encode())

@@ -41,6 +41,7 @@ def build_augmenter(
     without_quotes: float = Chances.without_quotes,
     line_breaks: float = Chances.line_breaks,
     ocr: float = Chances.ocr,
+    old_spelling: float = Chances.old_spelling,
     seed: int = 0,
 ) -> Augmenter:
     """`pubent.augment.v1`: `copies` variants of each passage; the floats are each change's chance.
@@ -48,9 +49,8 @@ def build_augmenter(
     spaCy augments a corpus once and not once per epoch, so each copy stands for an epoch.
     """
     names = Gazetteer.from_disk(Path(gazetteer)) if gazetteer else Gazetteer.starter()
-    chances = Chances(
-        people, organisations, genders, lower_case, one_line, without_quotes, ocr, line_breaks
-    )
+    layout = lower_case, one_line, without_quotes, ocr, line_breaks, old_spelling
+    chances = Chances(people, organisations, genders, *layout)
     vary = Augmentation(Rules(names), chances, seed)
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:

@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 
 import spacy
@@ -15,7 +16,7 @@ from thinc.api import Adam
 from spacy_pubent.models.trainable import shim_of
 from spacy_pubent.pipeline.loading import OWN_TOKENIZER
 from spacy_pubent.pipeline.recognizer import recognizer_of
-from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.examples import to_example
 from spacy_pubent.training.schedules import warm_and_fall
 
@@ -33,9 +34,9 @@ class Schedule:
 
 
 def untrained(
-    encoder: str, passages: Iterable[Passage], frozen_layers: int = 3, seed: int = 0
+    encoder: str, labels: Iterable[str], frozen_layers: int = 3, seed: int = 0
 ) -> Language:
-    """A pipeline with the pretrained `encoder`, for the labels that `passages` have."""
+    """A pipeline with the pretrained `encoder`."""
     fix_random_seed(seed)
     nlp = spacy.blank("de", config=OWN_TOKENIZER)
     model = {
@@ -45,7 +46,7 @@ def untrained(
         "layer_decay": 0.92,
     }
     nlp.add_pipe("pubent", config={"model": model})
-    one_per_label = {mention.label: p for p in passages for mention in p.mentions}.values()
+    one_per_label = [Passage(label, (Mention(0, len(label), label),)) for label in labels]
     recognizer_of(nlp).initialize(lambda: [to_example(p, nlp.vocab) for p in one_per_label])
     return nlp
 
@@ -79,6 +80,15 @@ def fit(
     shim.tagger.load_state_dict(best, strict=False)
     shim.end_training()
     return scores
+
+
+def kept(path: Path, train: Callable[[], Language]) -> Path:
+    """Train and save a pipeline, unless an earlier run has finished it."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        train().to_disk(path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+    return path
 
 
 def _batches(passages: Sequence[Passage], words: int, random: Random) -> list[list[Passage]]:

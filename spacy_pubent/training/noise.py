@@ -24,6 +24,20 @@ _LOOK_ALIKES = (
     "NRU",
 )
 _MISREAD = {letter: group.replace(letter, "") for group in _LOOK_ALIKES for letter in group}
+_SHARE_OF_HABITS = 0.6
+_OLD_SPELLINGS = (
+    (r"(?<=[Rr][aä])t(?![hit])|t(?=eil|um|ät)", "th"),
+    (r"T(?=[aeouü])", "Th"),
+    (r"ei\b", "ey"),
+    (r"K(?=o[mnr])|Z(?=e[nr]t)", "C"),
+    (r"k(?=t[oi])", "c"),
+    (r"ier(?=t|ung|en)", "ir"),
+    (r"ss\b|(?<=ni)s\b", "ß"),
+    (r"s(?=[a-zäöü])", "ſ"),
+    ("Ä", "Ae"),
+    ("Ö", "Oe"),
+    ("Ü", "Ue"),
+)
 _SINGLE_SPACE = re.compile(r"(?<=\S) (?=\S)")
 _LETTERS = "abcdefghiklmnoprstuvwz"
 
@@ -51,6 +65,14 @@ def line_breaks(passage: Passage, random: Random) -> Iterator[Edit]:
             yield Edit(column, column + 1, random.choice("--¬⸗") + "\n" + text[column])
         elif space := _SINGLE_SPACE.search(text, column, column + 20):
             yield Edit(*space.span(), "\n")
+
+
+def old_spelling(passage: Passage, random: Random) -> Iterator[Edit]:
+    """As printed before 1901: Bundesrath, Parthei, Commission, Oesterreich, Präſident."""
+    for pattern, old in _OLD_SPELLINGS:
+        if random.random() < _SHARE_OF_HABITS:
+            for match in re.finditer(pattern, passage.text):
+                yield Edit(*match.span(), old)
 
 
 def ocr_errors(passage: Passage, random: Random) -> Iterator[Edit]:

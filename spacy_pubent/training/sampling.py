@@ -2,9 +2,11 @@
 
 import heapq
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -47,15 +49,20 @@ def unlabelled_documents(
         yield document
 
 
-def cut_passages(document: Passage) -> Iterator[Passage]:
-    """Cut at sentence boundaries, and drop the rare passage whose edge lies in a mention."""
-    words = split_words(document.text)
-    for first, last in sentence_runs(words, _WORDS_PER_PASSAGE):
-        start, end = words.starts[first], words.ends[last - 1]
-        touched = [m for m in document.mentions if m.start < end and m.end > start]
-        if all(start <= m.start and m.end <= end for m in touched):
-            mentions = tuple(replace(m, start=m.start - start, end=m.end - start) for m in touched)
-            yield Passage(document.text[start:end], mentions, document.document, document.date)
+def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator[Passage]:
+    """Cut at those sentence boundaries that lie in no mention. Only the first level is kept."""
+    own = split_words(document.text)
+    inside = {at for mention in document.mentions for at in range(mention.start + 1, mention.end)}
+    runs = [first for first, _ in sentence_runs(own, words) if own.starts[first] not in inside]
+    mentions = sorted(document.mentions)
+    starts = [mention.start for mention in mentions]
+    for first, last in pairwise([*runs, len(own)]):
+        start, end = own.starts[first], own.ends[last - 1]
+        touched = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
+        moved = tuple(
+            replace(m, start=m.start - start, end=min(m.end, end) - start) for m in touched
+        )
+        yield Passage(document.text[start:end], moved, document.document, document.date)
 
 
 def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:

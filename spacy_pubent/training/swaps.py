@@ -99,9 +99,13 @@ class Swaps:
                 if other := chosen.setdefault(text, drawn):
                     yield Edit(mention.start, mention.end, other)
 
-    def genders(self, passage: Passage, random: Random) -> Iterator[Edit]:
-        """Give offices, first names and the article before them the other gender."""
+    def genders(self, passage: Passage, random: Random, to: str = "") -> Iterator[Edit]:
+        """Give offices, first names and the article before them the other gender.
+
+        With `to`, all get this one: m, f, or for bare offices an inclusive ending such as `*in`.
+        """
         words = split_words(passage.text)
+        wanted = to if to in ("", "m") else "f"
         for mention in passage.mentions:
             if mention.label not in PEOPLE:
                 continue
@@ -110,17 +114,27 @@ class Swaps:
             for index in range(first, last):
                 form = words.forms[index]
                 if swapped := self._office_of_other_gender(form):
-                    office, gender = swapped
-                    forms = inclusive_forms(office)
-                    if forms and index == last - 1 and random.random() < _SHARE_INCLUSIVE:
+                    office, gender = swapped if wanted in ("", swapped[1]) else (form, "")
+                    forms = inclusive_forms(office) if index == last - 1 else []
+                    if to:
+                        office = next(
+                            (f for f in forms if f.removesuffix("nen").endswith(to)), office
+                        )
+                    elif forms and random.random() < _SHARE_INCLUSIVE:
                         office = random.choice(forms)
                     yield _word_edit(words, index, office)
                 elif index < last - 1 and (own := self.rules.gazetteer.first_names.get(form)):
-                    gender = "f" if own == "m" else "m"
-                    yield _word_edit(words, index, random.choice(self.first_names[gender]))
+                    other = wanted or ("f" if own == "m" else "m")
+                    gender = other if other != own else gender
+                    yield _word_edit(words, index, random.choice(self.first_names[other]))
             before = words.forms[first - 1] if first else ""
             if article := _ARTICLES_FOR.get(gender, {}).get(before.lower()):
                 yield _word_edit(words, first - 1, article.title() if before.istitle() else article)
+
+    def gender_of_office(self, form: str) -> str:
+        """Empty for any other word, and for one that is the same for both."""
+        swapped = self._office_of_other_gender(form)
+        return {"f": "m", "m": "f"}[swapped[1]] if swapped else ""
 
     def _office_of_other_gender(self, form: str) -> tuple[str, str] | None:
         for cut in range(len(form) if self.rules.vocabulary.noun(form) else 0):

@@ -10,6 +10,7 @@ from spacy_pubent.linking.knowledge import Knowledge
 from spacy_pubent.pipeline.linker import SentencePairs, pairs_for
 from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
 from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.text.pairs import FITS
 from spacy_pubent.training.export import to_served
 from spacy_pubent.training.fitting import Schedule, fit, untrained
 from spacy_pubent.training.ranking import Judge, record_choices
@@ -20,9 +21,8 @@ _MOST_LINKING_PAIRS = 2000
 
 def served_verifier(nlp: Language, pairs: Sequence[Passage]) -> Recognizer:
     """The pairs only set the ranges of int8; scores on pairs that were trained on say nothing."""
-    recognizer = recognizer_of(to_served(nlp, pairs[:: len(pairs) // _CALIBRATION_PAIRS + 1]))
-    recognizer.cfg["temperature"] = 1.0
-    return recognizer
+    typical = pairs[:: len(pairs) // _CALIBRATION_PAIRS + 1]
+    return recognizer_of(to_served(nlp, typical, calibrate=False))
 
 
 def train_sentence_pairs(
@@ -44,6 +44,6 @@ def train_sentence_pairs(
         for own in answers.values()
         for pair in Random(0).sample(own, min(len(own), _MOST_LINKING_PAIRS // 2))
     ]
-    nlp = untrained(encoder, pairs)
+    nlp = untrained(encoder, [FITS])
     fit(nlp, pairs, Schedule(epochs=2, rate=1e-4))
     return SentencePairs(served_verifier(nlp, pairs))

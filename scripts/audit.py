@@ -1,0 +1,116 @@
+"""The audits. Each writes a table as Markdown and a figure as PNG into its output folder."""
+
+from pathlib import Path
+
+from spacy_pubent.audits import gender as gender_audits
+from spacy_pubent.audits.names import audit_names
+from spacy_pubent.audits.noise import audit_noise
+from spacy_pubent.audits.precision import audit_precision
+from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
+from spacy_pubent.evaluation.report import GERMAN_SETS
+from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Passage
+
+CORPUS, ASSETS = Path("corpus"), Path("assets")
+GERMAN = ",".join(GERMAN_SETS)
+
+
+def passages_of(sets: str) -> list[Passage]:
+    """`sets` are names in corpus/labels, or paths, separated by commas."""
+    paths = [
+        Path(n) if Path(n).is_file() else CORPUS / "labels" / f"{n}.jsonl" for n in sets.split(",")
+    ]
+    passages = []
+    for path, found in read_labels(paths, ASSETS).items():
+        passages += found.passages
+        for source, count in found.left_out.items():
+            print(f"{path}: {count} passages are left out, since {source} is not downloaded.")
+    if not passages:
+        raise PubentError(
+            "No test text is here. Run `spacy project assets`, `pubent fetch evaluation`."
+        )
+    return passages
+
+
+def names(
+    model: str, output: Path, sets: str = GERMAN, train: Path = CORPUS / "clean.spacy"
+) -> None:
+    """F1 on names seen and unseen in `--train`, and on invented ones."""
+    from spacy_pubent.formats.annotations import read_passages
+
+    recognizer = recognizer_of(load_pipeline(model))
+    audit_names(recognizer, passages_of(sets), read_passages([train])).write(output / "names.md")
+
+
+def gender(model: str, output: Path, sets: str = GERMAN) -> None:
+    """Errors by gender, and the paired test."""
+    recognizer, test = recognizer_of(load_pipeline(model)), passages_of(sets)
+    gender_audits.audit_errors(recognizer, test).write(output / "gender-errors.md")
+    gender_audits.audit_pairs(recognizer, test).write(output / "gender-pairs.md")
+
+
+def noise(model: str, output: Path, sets: str = "test-newspaper") -> None:
+    """F1 on text with OCR errors and in old spelling."""
+    audit_noise(recognizer_of(load_pipeline(model)), passages_of(sets)).write(output / "noise.md")
+
+
+def precision(model: str, output: Path, sets: str = "test-newspaper", gpu_id: int = -1) -> None:
+    """Size, memory, speed and F1 in each precision."""
+    audit_precision(model, passages_of(sets), gpu_id).write(output / "precision.md")
+
+
+def shuffling(
+    encoder: str,
+    output: Path,
+    sentences: int = 1500,
+    epochs: int = 3,
+    rate: float = 3e-4,
+    explained: int = 60,
+) -> None:
+    """Train on shuffled weak labels, and attribute the predictions."""
+    from spacy_pubent.audits.shuffling import audit_shuffling
+    from spacy_pubent.training.fitting import Schedule
+    from spacy_pubent.training.sampling import sentence_sample
+
+    weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
+    audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
+
+
+def study(
+    encoder: str,
+    output: Path,
+    weak: Path = CORPUS / "weak.jsonl",
+    folds: int = 5,
+    weak_sentences: int = 40_000,
+    clean_sentences: int = 3090,
+    epochs: int = 3,
+    rate: float = 3e-4,
+    sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
+) -> None:
+    """The baseline, FT_w, FT_c and CFT with cross-validation."""
+    from spacy_pubent.audits.study import cross_validate
+    from spacy_pubent.training.corpora import clean_corpus
+    from spacy_pubent.training.folds import Recipe
+    from spacy_pubent.training.sampling import sentence_sample
+
+    if folds < 2:
+        raise PubentError("Cross-validation needs at least 2 folds.")
+    clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
+    cross_validate(
+        Recipe(encoder, epochs, rate),
+        sentence_sample(passages_of(str(weak)), weak_sentences),
+        sentence_sample(clean, clean_sentences),
+        {name: passages_of(name) for name in sets.split(",")},
+        Rules(Gazetteer.from_disk(CORPUS / "gazetteer.json")),
+        folds,
+        Path("training/study"),
+    ).write(output / f"study-{weak.stem}.md")
+
+
+if __name__ == "__main__":
+    run(names, gender, noise, precision, shuffling, study)

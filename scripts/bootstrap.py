@@ -1,0 +1,113 @@
+"""Nenno's bootstrap: improve the weak labels by what models trained on other folds say."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.util import load_config
+
+from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.annotations import read_items, read_passages, write_items
+from spacy_pubent.formats.docs import write_docbin
+from spacy_pubent.formats.labels import write_labels
+from spacy_pubent.gazetteer.gazetteer import Gazetteer
+from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training import decisions
+from spacy_pubent.training.corpora import clean_corpus, weak_corpus
+from spacy_pubent.training.folds import Folds, Recipe
+from spacy_pubent.training.sampling import sentence_sample
+from spacy_pubent.training.weak import WeakLabeller
+
+CONFIG, CORPUS, ASSETS = Path("configs/bootstrap.cfg"), Path("corpus"), Path("assets")
+FOLDER, LOG = Path("training/bootstrap"), Path("corpus/decisions.jsonl")
+
+
+class Bootstrap:
+    """Its whole state is the weak corpus and the log."""
+
+    def __init__(self, config: Path, log: Path) -> None:
+        self.config, self.path = load_config(config), log
+        self.settings, self.log = self.config["bootstrap"], decisions.read_log(log)
+        self.round = 1 + max((decision.round for decision in self.log), default=0)
+        self.folder = FOLDER / f"round-{self.round}"
+        self.weak, absent = decisions.replay(read_passages([CORPUS / "weak.jsonl"]), self.log)
+        if absent:
+            print(f"{absent:,} places in {log} are not in this weak corpus, and are left out.")
+        starting = Gazetteer.from_disk(CORPUS / "gazetteer.json")
+        self.names = decisions.accepted_names(self.log, Rules(starting))
+        self.gazetteer = replace(starting, actors=starting.actors + self.names)
+
+    def folds(self, clean: Sequence[Passage]) -> Folds:
+        recipes = [Recipe(**own) for own in self.config["models"].values()]
+        drawn = sentence_sample(clean, self.settings["clean_sentences"])
+        return Folds(recipes, drawn, Rules(self.gazetteer), FOLDER / "folds")
+
+    def propose(self) -> None:
+        folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
+        rows = folds.out_of_fold(self.weak, self.settings["folds"])
+        settled = {own.key for own in self.log if own.by == decisions.REVIEWER and not own.accepted}
+        found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
+        found = [replace(own, round=self.round) for own in found if own.key not in settled]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        decisions.write_log(self.folder / "disagreements.jsonl", found)
+        items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
+        for path in (self.folder / "review.xlsx", self.folder / "tasks.json"):
+            if not path.exists():
+                write_items(path, items)
+        print(
+            f"Round {self.round}: {len(found):,} disagreements. See {self.folder / 'review.xlsx'}."
+        )
+
+    def decide(self, reviewed: Sequence[Path], rule: bool) -> int:
+        if not (self.folder / "disagreements.jsonl").exists():
+            raise PubentError(f"Round {self.round} has not begun. Run `bootstrap-propose` first.")
+        found = decisions.read_log(self.folder / "disagreements.jsonl")
+        least = self.settings["confidence"] if rule else float("inf")
+        decided = list(decisions.decide(found, read_items(reviewed), least))
+        decisions.write_log(self.path, self.log + decided)
+        accepted = [own for own in decided if own.accepted]
+        places = sum(len(own.places) for own in accepted)
+        print(f"Round {self.round}: {len(accepted):,} accepted, at {places:,} places.")
+        return len(decided)
+
+
+def propose(config: Path = CONFIG, log: Path = LOG) -> None:
+    """Train the next round's folds, and write its review sheet."""
+    Bootstrap(config, log).propose()
+
+
+def decide(config: Path = CONFIG, log: Path = LOG, reviewed: str = "", rule: bool = True) -> None:
+    """Log the reviewer's decisions, and the rule's for the rest."""
+    bootstrap = Bootstrap(config, log)
+    bootstrap.decide([Path(reviewed) if reviewed else bootstrap.folder / "review.xlsx"], rule)
+
+
+def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2) -> None:
+    """Go on by the rule alone, until the log has this many rounds."""
+    while (bootstrap := Bootstrap(config, log)).round <= rounds:
+        bootstrap.propose()
+        if not bootstrap.decide([], rule=True):
+            break
+
+
+def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None:
+    """Write the labels and the gazetteer that follow from the log, with a fresh sample if asked."""
+    bootstrap = Bootstrap(config, log)
+    passages = bootstrap.weak
+    if fresh_words:
+        clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
+        unseen = replace(clean, held_out=clean.held_out | {own.document for own in passages})
+        labeller = WeakLabeller(Rules(bootstrap.gazetteer), "majority")
+        fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
+        passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
+    write_labels(CORPUS / "bootstrapped.jsonl", passages)
+    write_docbin(CORPUS / "bootstrapped.spacy", passages)
+    (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.gazetteer.to_bytes())
+    mentions = sum(len(passage.mentions) for passage in passages)
+    print(f"{mentions:,} mentions, and {len(bootstrap.names):,} new names for the gazetteer.")
+
+
+if __name__ == "__main__":
+    run(propose, decide, unattended, replay)

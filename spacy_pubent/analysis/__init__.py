@@ -1,0 +1,1 @@
+"""Sharded runs over a corpus, visibility tables, and the report."""

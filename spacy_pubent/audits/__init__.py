@@ -1,0 +1,1 @@
+"""Audits of a trained model: attribution, memorisation, gender bias, noise and precision."""

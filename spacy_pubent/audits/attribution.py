@@ -1,0 +1,106 @@
+"""Which words led to a mention: Integrated Gradients (Sundararajan et al. 2017) with captum."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.pages import render_page
+from spacy_pubent.models.decoding import encode_tags, word_range
+from spacy_pubent.models.restoring import word_logits
+from spacy_pubent.models.windows import Floats
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.words import Words, split_words
+from spacy_pubent.training.export import network_of
+
+STEPS = 24
+LONGEST_TEXT = 300
+_PIECES_AT_ONCE = 1200
+_STRONGEST = 4
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """The mention's log-odds against no mention, shared out over the words of the text."""
+
+    mention: Mention
+    weights: Floats
+    gain: float
+    """The log-odds above those of a text of blank words. Complete weights add up to it."""
+
+    def is_memorised(self, words: Words) -> bool:
+        """The paper's test: the strongest word is one of the mention's own."""
+        return int(self.weights.argmax()) in range(
+            *word_range(words, self.mention.start, self.mention.end)
+        )
+
+    @property
+    def strength(self) -> float:
+        return float(self.weights.max() / np.linalg.norm(self.weights))
+
+
+class Explainer:
+    """Each word fades in from nothing, its pieces and its hints together."""
+
+    def __init__(self, recognizer: Recognizer, steps: int = STEPS) -> None:
+        self.recognizer, self.steps = recognizer, steps
+        self.network = network_of(recognizer).float().eval().requires_grad_(False)
+
+    def __call__(self, words: Words, mention: Mention) -> Attribution:
+        from captum.attr import IntegratedGradients
+
+        first, last = word_range(words, mention.start, mention.end)
+        window = next(own for own in self.recognizer.windows(words) if first < own.end)
+        offset, count = window.start - window.before, len(window.bounds) - 1
+        own = np.arange(first, min(last, offset + count))
+        tags = encode_tags(words, [mention], self.recognizer.labels)[own]
+
+        def log_odds(gates: Tensor) -> Tensor:
+            logits = word_logits(self.network, window, gates)
+            return (logits[:, own - offset, tags] - logits[:, own - offset, 0]).mean(dim=1)
+
+        gates = torch.ones(1, count, device=self.network.head.weight.device)
+        at_once = max(1, _PIECES_AT_ONCE // len(window.pieces))
+        found = IntegratedGradients(log_odds).attribute(
+            gates, n_steps=self.steps, internal_batch_size=at_once
+        )
+        weights = np.zeros(len(words), dtype=np.float32)
+        weights[offset : offset + count] = found[0].detach().cpu().numpy()
+        return Attribution(mention, weights, float(log_odds(gates) - log_odds(0 * gates)))
+
+
+def explanation_page(recognizer: Recognizer, text: str, steps: int = STEPS) -> str:
+    words = split_words(text)
+    if len(words) > LONGEST_TEXT:
+        raise PubentError(f"The text has {len(words):,} words. Give at most {LONGEST_TEXT}.")
+    explain = Explainer(recognizer, steps)
+    attributions = [explain(words, mention) for mention in recognizer.find([text])[0]]
+    shown = [
+        {
+            "mention": own.mention,
+            "text": text[own.mention.start : own.mention.end],
+            "words": list(_shaded(text, words, own)),
+            "strongest": [
+                (text[words.starts[n] : words.ends[n]], float(own.weights[n]))
+                for n in np.argsort(-own.weights)[:_STRONGEST]
+            ],
+            "total": float(own.weights.sum()),
+            "gain": own.gain,
+        }
+        for own in attributions
+    ]
+    return render_page("explanation.html", text=text, mentions=shown)
+
+
+def _shaded(text: str, words: Words, own: Attribution) -> Iterator[tuple[str, str, float, bool]]:
+    """What precedes each word, the word, its weight from -1 to 1, and whether it is the mention."""
+    scaled = own.weights / max(float(np.abs(own.weights).max()), 1e-9)
+    for before, start, end, weight in zip(
+        [0, *words.ends], words.starts, words.ends, scaled, strict=False
+    ):
+        inside = own.mention.start <= start < own.mention.end
+        yield text[before:start], text[start:end], round(float(weight), 2), inside

@@ -1,0 +1,40 @@
+"""The paper's Figure 5: F1 after adapting on more and more sentences."""
+
+from collections.abc import Sequence
+from statistics import mean
+
+from spacy_pubent.audits.findings import Finding, shown
+from spacy_pubent.evaluation.intervals import Estimate
+from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.training.adaptation import adapt
+from spacy_pubent.training.sampling import cut_passages, sentence_sample
+
+_FIGURES = ("precision", "recall", "f1")
+
+
+def learning_curve(
+    model: str,
+    labelled: Sequence[Passage],
+    test: Sequence[Passage],
+    sizes: Sequence[int],
+    seeds: int,
+) -> Finding:
+    """Each seed draws other sentences. A size beyond the labels is cut down to them."""
+    sentences = [part for passage in labelled for part in cut_passages(passage, 1)]
+    sizes = sorted({min(size, len(sentences)) for size in sizes})
+    series: dict[str, list[Estimate]] = {name: [] for name in _FIGURES}
+    for size in sizes:
+        scores = []
+        for seed in range(seeds if size else 1):
+            drawn = sentence_sample(sentences, size, seed) if size else []
+            nlp = adapt(model, drawn, seed=seed) if labels_in(drawn) else load_pipeline(model)
+            scores.append(recognizer_of(nlp).tally(test).micro())
+            print(f"{size} sentences, seed {seed}: F1 {scores[-1].f1:.3f}", flush=True)
+        for name, estimates in series.items():
+            own = [getattr(score, name) for score in scores]
+            estimates.append(Estimate(mean(own), min(own), max(own)))
+    rows = [[size, *(shown(series[name][n]) for name in _FIGURES)] for n, size in enumerate(sizes)]
+    title = f"Strict micro scores: the mean and the range over {seeds} seeds."
+    return Finding(title, ["sentences", *_FIGURES], rows, sizes, series, "labelled sentences", "")

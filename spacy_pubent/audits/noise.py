@@ -1,0 +1,29 @@
+"""What OCR errors and historical print cost."""
+
+from collections.abc import Sequence
+from random import Random
+
+from spacy_pubent.audits.findings import Finding, f1_of, shown
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training import noise
+from spacy_pubent.training.edits import apply_edits
+
+_DRAWS = 3
+
+
+def audit_noise(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) -> Finding:
+    changes = {
+        "3% of letters misread": noise.ocr_errors,
+        "words broken at line ends": noise.line_breaks,
+        "old spelling and long s": noise.old_spelling,
+    }
+    random, scores = Random(seed), {"clean": f1_of(recognizer.tally(test))}
+    for name, change in changes.items():
+        changed = [apply_edits(passage, change(passage, random)) for passage in [*test] * _DRAWS]
+        scores[name] = f1_of(recognizer.tally(changed))
+    rows = [[name, shown(own), scores["clean"].value - own.value] for name, own in scores.items()]
+    title = f"Strict F1 over {_DRAWS} draws of each change, with 95% intervals."
+    return Finding(
+        title, ["text", "F1", "loss"], rows, [*scores], {"F1": [*scores.values()]}, "", "F1"
+    )

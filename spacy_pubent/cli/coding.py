@@ -1,0 +1,89 @@
+"""The subcommands for work with human coders."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spacy_pubent.cli.options import Assets, Labels, Moved, Run, Seed
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.output import check_empty, write_table
+
+NewFile = Annotated[
+    Path,
+    Option(help="For review .xlsx or .json (Label Studio); else .jsonl, .spacy, .conll or .tsv."),
+]
+
+
+def convert(labels: Labels, output: NewFile, assets: Assets = Path("assets")) -> None:
+    """Turn labels into a file for review, or reviewed files into labels."""
+    from spacy_pubent.formats.annotations import check_new, read_items, write_items
+
+    check_new(output)
+    items = read_items(labels, assets)
+    write_items(output, items)
+    print(f"{output} has {len(items):,} passages.")
+
+
+def agree(
+    labels: Annotated[list[Path], Argument(help="Each coder's file, or Label Studio's with all.")],
+    output: Annotated[Path, Option(help="A new folder.")],
+    assets: Assets = Path("assets"),
+) -> None:
+    """Measure the agreement of coders, merge their work by majority, and list the conflicts."""
+    from spacy_pubent.evaluation import agreement
+    from spacy_pubent.evaluation.markdown import save, table
+    from spacy_pubent.formats.annotations import read_coders, report_unchecked, write_items
+
+    check_empty(output)
+    coders = {name: own for path in labels for name, own in read_coders(path, assets).items()}
+    report_unchecked(coders.values())
+    passages = agreement.by_passage({name: own.items for name, own in coders.items()})
+    merged = list(map(agreement.merged, passages))
+    conflicts = [item for item in merged if item.note]
+    write_items(output / "merged.xlsx", [item for item in merged if not item.note], checked=True)
+    write_items(output / "conflicts.xlsx", conflicts)
+    sections = (
+        f"{len(passages):,} passages, of which {sum(len(own) > 1 for own in passages):,} have "
+        f"several coders and {len(conflicts):,} a conflict.\n",
+        table(["level", "class", "Fleiss' kappa over words"], agreement.kappas(passages)),
+        table(["coder", "coder", "level", "class", "F1"], agreement.pairwise_f1(passages)),
+    )
+    save(output / "agreement.md", "\n".join(sections))
+
+
+def validate(
+    run: Run,
+    output: Annotated[Path | None, Option(help="The folder.  [default: RUN/validation]")] = None,
+    coded: Annotated[
+        list[Path] | None, Option(help="The coded sample, to score it. Can be repeated.")
+    ] = None,
+    documents: Annotated[int, Option(min=2, help="The size of the sample.")] = 150,
+    by: Annotated[str | None, Option(help="outlet, year or a column, for figures by it.")] = None,
+    passages: Annotated[int, Option(min=1, help="The most passages of one document.")] = 6,
+    blind: Annotated[bool, Option(help="Hide the model's mentions from the coder.")] = False,
+    inputs: Moved = None,
+    seed: Seed = 0,
+) -> None:
+    """Draw a sample of a run for coding; with --coded, measure the run's errors from it."""
+    from spacy_pubent.analysis import sampling, validation
+    from spacy_pubent.evaluation.markdown import table
+    from spacy_pubent.formats.annotations import read_items
+
+    output = output or run / "validation"
+    if not coded:
+        words = sampling.draw(run, output, documents, by, passages, blind, inputs or (), seed)
+        print(
+            f"Code the {words:,} words in {output / 'sample.xlsx'}, then add --coded and its name."
+        )
+        return
+    if by:
+        raise PubentError(
+            "--by belongs to drawing the sample, which has recorded it. Leave it out."
+        )
+    found = validation.validate(run, output, read_items(coded))
+    write_table(output / "validation.csv", found.schema, [found])
+    overall = [row for row in found.to_pylist() if row["group"] == row["label"] == validation.ALL]
+    columns = ["measure", "estimate", "low", "high"]
+    print(table(columns, (["" if row[c] is None else row[c] for c in columns] for row in overall)))
+    print(f"{output / 'validation.csv'} has these for each class and group.")

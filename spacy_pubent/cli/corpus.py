@@ -1,0 +1,130 @@
+"""The subcommands that turn a corpus into tables."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from spacy_pubent.cli.options import (
+    Model,
+    Moved,
+    Names,
+    OutletColumn,
+    Run,
+    TableFormat,
+    TextColumns,
+)
+
+SOME_FAILED = 3
+
+Output = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
+Knowledge = Annotated[str | None, Option(help="A knowledge base in place of the model's.")]
+Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
+Workers = Annotated[int, Option(min=0, help="Processes; 0 suits them to the cores and the model.")]
+Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run on.")]
+
+
+def annotate(
+    inputs: Annotated[
+        list[Path], Argument(help="Tables, Nexis exports, protocols, archives, or folders of them.")
+    ],
+    output: Output,
+    model: Model = "compact",
+    table_format: TableFormat = "csv",
+    text_column: TextColumns = None,
+    id_column: Annotated[str, Option(help="The column of ids, or none to have them made.")] = "",
+    date_column: Annotated[str, Option(help="The column of dates, or none.")] = "",
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
+    ] = None,
+    text: Annotated[bool, Option(help="Whether the output may hold text from the corpus.")] = True,
+    knowledge: Knowledge = None,
+    names: Names = None,
+    country: Country = None,
+    workers: Workers = 0,
+    scheduler: Scheduler = None,
+) -> None:
+    """Find and identify the public entities in a corpus."""
+    from spacy_pubent.analysis import runs
+    from spacy_pubent.analysis.settings import Settings
+    from spacy_pubent.formats.roles import Columns
+
+    settings = Settings(model, knowledge, names, country, text)
+    columns = Columns(tuple(text_column or ()), id_column, date_column, day_first)
+    execution = runs.Execution(workers, scheduler)
+    _conclude(runs.annotate(inputs, output, settings, columns, table_format, execution), output)
+
+
+def relink(
+    run: Run,
+    output: Output,
+    names: Names = None,
+    knowledge: Knowledge = None,
+    country: Country = None,
+    inputs: Moved = None,
+    workers: Workers = 0,
+    scheduler: Scheduler = None,
+) -> None:
+    """Link a run's mentions again, after you have corrected an actor."""
+    from spacy_pubent.analysis import runs
+
+    given = {"names": names, "knowledge": knowledge, "country": country}
+    changes = {name: value for name, value in given.items() if value}
+    execution = runs.Execution(workers, scheduler)
+    _conclude(runs.relink(run, output, changes, inputs or (), execution), output)
+
+
+def _conclude(manifest: dict[str, Any], output: Path) -> None:
+    counts = manifest["counts"]
+    print(f"{output} has {counts['mentions']:,} mentions in {counts['documents']:,} documents.")
+    if manifest["columns_left_out"]:
+        print(f"Left out since they hold text: {', '.join(manifest['columns_left_out'])}.")
+    if counts["warnings"]:
+        print(f"Unreadable dates or sheets: {counts['warnings']:,}. See {output / 'warnings.csv'}.")
+    if counts["failures"]:
+        print(f"Documents that failed: {counts['failures']:,}. See {output / 'failures.csv'}.")
+        raise Exit(SOME_FAILED)
+
+
+def summarize(
+    run: Run,
+    output: Annotated[Path | None, Option(help="The folder.  [default: RUN/summary]")] = None,
+    period: Annotated[str, Option(help="all, year, quarter, month, week or day.")] = "month",
+    by: Annotated[
+        list[str] | None, Option(help="A column of the documents to group by. Can be repeated.")
+    ] = None,
+    country: Annotated[str | None, Option(help="Count only actors from here, such as DE.")] = None,
+    generic: Annotated[bool, Option(help="Count generic mentions too.")] = False,
+    duplicates: Annotated[
+        str, Option(help="Count near-duplicates once in each outlet, once in the corpus, or keep.")
+    ] = "outlet",
+    merge_union: Annotated[bool, Option(help="Count CDU and CSU as CDU/CSU.")] = False,
+    min_score: Annotated[float, Option(help="Leave out mentions that score less.")] = 0.0,
+    outlet_column: OutletColumn = None,
+    outlets: Annotated[
+        Path | None, Option(help="A CSV with the columns outlet and name, to merge outlets.")
+    ] = None,
+    network_size: Annotated[
+        int, Option(help="The actors among whom co-mentions are counted.")
+    ] = 200,
+    table_format: TableFormat = "csv",
+) -> None:
+    """Count a run's actors, parties and classes over time, and write a report."""
+    from spacy_pubent.analysis import summaries
+    from spacy_pubent.analysis.counting import CountingRules, read_outlets
+
+    rules = CountingRules(
+        period,
+        tuple(by or ()),
+        country,
+        generic,
+        duplicates,
+        merge_union,
+        min_score,
+        outlet_column,
+        read_outlets(outlets) if outlets else {},
+        network_size,
+    )
+    output = output or run / "summary"
+    summaries.summarize(run, output, rules, table_format)
+    print(f"The tables are in {output}. Open {output / 'report.html'}.")

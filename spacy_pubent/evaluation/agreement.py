@@ -1,0 +1,119 @@
+"""Agreement between coders, and merging their work by majority (Sirts 2023)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import nan
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.formats.items import FACTS, Coding, Item
+from spacy_pubent.text.words import split_words
+
+ALL = "all"
+Versions = dict[str, Item]
+"""One passage, by coder."""
+
+
+def by_passage(coders: Mapping[str, Sequence[Item]]) -> list[Versions]:
+    """Passages are the same if their texts are; a text that repeats is matched in order."""
+    passages: dict[tuple[str, int], Versions] = defaultdict(dict)
+    for coder, items in coders.items():
+        seen: Counter[str] = Counter()
+        for item in items:
+            seen[item.text] += 1
+            passages[item.text, seen[item.text]][coder] = item
+    if not any(len(versions) > 1 for versions in passages.values()):
+        raise PubentError("No passage has two coders. Give each coder's copy of the same file.")
+    return list(passages.values())
+
+
+def fleiss_kappa(table: NDArray[np.int64]) -> float:
+    """`table` counts the coders who gave each word each category. Their number may vary."""
+    coders = table.sum(axis=1)
+    observed = np.mean(((table**2).sum(axis=1) - coders) / (coders * (coders - 1)))
+    expected = np.sum((table.sum(axis=0) / table.sum()) ** 2)
+    return float((observed - expected) / (1 - expected)) if expected < 1 else nan
+
+
+def word_table(
+    passages: Sequence[Versions], level: int, labels: Sequence[str]
+) -> NDArray[np.int64]:
+    """A row for each word that several coders saw, a column for each label and a last for none."""
+    tables = []
+    for versions in (own for own in passages if len(own) > 1):
+        words = split_words(next(iter(versions.values())).text)
+        starts, ends = np.array(words.starts), np.array(words.ends)
+        table = np.zeros((len(words), len(labels) + 1), dtype=np.int64)
+        for item in versions.values():
+            given = np.full(len(words), len(labels))
+            for own in (coding for coding in item.codings if coding.level == level):
+                given[(ends > own.start) & (starts < own.end)] = labels.index(own.label)
+            table[np.arange(len(words)), given] += 1
+        tables.append(table)
+    return np.concatenate(tables)
+
+
+def _kinds(passages: Sequence[Versions]) -> dict[int, list[str]]:
+    codings = [c for versions in passages for item in versions.values() for c in item.codings]
+    levels = sorted({coding.level for coding in codings})
+    return {level: sorted({c.label for c in codings if c.level == level}) for level in levels}
+
+
+def kappas(passages: Sequence[Versions]) -> Iterator[tuple[int, str, float]]:
+    """For each level, over all classes, and for each class against everything else."""
+    for level, labels in _kinds(passages).items():
+        table = word_table(passages, level, labels)
+        yield level, ALL, fleiss_kappa(table)
+        for label, own in zip(labels, table.T, strict=False):
+            yield level, label, fleiss_kappa(np.stack([own, table.sum(axis=1) - own], axis=1))
+
+
+def pairwise_f1(passages: Sequence[Versions]) -> Iterator[tuple[str, str, int, str, float]]:
+    coders = dict.fromkeys(coder for versions in passages for coder in versions)
+    kinds = _kinds(passages)
+    for pair in combinations(coders, 2):
+        shared = [versions for versions in passages if versions.keys() >= set(pair)]
+        for level in kinds:
+            tally = Tally()
+            for versions in shared:
+                first, second = (
+                    [c.mention for c in versions[coder].codings if c.level == level]
+                    for coder in pair
+                )
+                tally.add(first, second)
+            scores = {ALL: tally.micro()} | {label: tally.of(label) for label in tally.labels}
+            yield from ((*pair, level, name, own.f1) for name, own in scores.items() if tally.pairs)
+
+
+def merged(versions: Versions) -> Item:
+    """What more than half of the coders say. Its note lists what has no majority either way."""
+    first, half = next(iter(versions.values())), len(versions) / 2
+    votes: dict[Coding, dict[str, Coding]] = defaultdict(dict)
+    for coder, item in versions.items():
+        for own in item.codings:
+            votes[Coding(*own[:3], level=own.level)][coder] = own
+    kept, conflicts = [], []
+    for span, given in sorted(votes.items()):
+        shown = f"'{first.text[span.start : span.end]}' {span.label}"
+        rivals = [own for other, own in votes.items() if _overlap(span, other)]
+        if len(given) > half:
+            facts = {n: Counter(getattr(c, n) for c in given.values()).most_common() for n in FACTS}
+            agreed = {n: own[0][0] for n, own in facts.items() if own[0][1] > len(given) / 2}
+            kept.append(span._replace(**agreed))
+            conflicts += [
+                f"{shown}, {name}: {' or '.join(value or 'none' for value, _ in facts[name])}"
+                for name in FACTS
+                if name not in agreed
+            ]
+        elif len(set().union(*rivals)) >= half and all(len(own) <= half for own in rivals):
+            conflicts.append(f"{shown}? ({', '.join(given)})")
+    return replace(first, codings=tuple(kept), note="\n".join(conflicts))
+
+
+def _overlap(first: Coding, second: Coding) -> bool:
+    return first.level == second.level and first.start < second.end and second.start < first.end

@@ -1,0 +1,123 @@
+"""Labelled text in any format that we read or write, chosen by the file's suffix."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.columns import conll, hipe_tsv, read_columns
+from spacy_pubent.formats.estner import read_estner
+from spacy_pubent.formats.items import Coded, Item, numbered
+from spacy_pubent.formats.label_studio import read_tasks, write_tasks
+from spacy_pubent.formats.labels import read_labels, write_labels
+from spacy_pubent.formats.output import atomically, write_text
+from spacy_pubent.formats.sheets import read_sheet, write_sheet
+from spacy_pubent.sources.files import File
+from spacy_pubent.text.mentions import LABELS, Passage
+
+_TOKEN_A_LINE = (".conll", ".bio", ".iob", ".tsv", ".txt")
+_WRITTEN = (".xlsx", ".json", ".jsonl", ".spacy", ".conll", ".tsv")
+_PLACES_SHOWN = 10
+
+
+def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
+    """By coder. Only Label Studio's files can hold several; elsewhere the file is the coder."""
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise PubentError(f"{path} does not exist. Check the path.")
+    if suffix in (".xlsx", ".csv"):
+        return {str(path): read_sheet(path)}
+    if suffix in (".jsonl", ".gz"):
+        found = read_labels([path], assets)[path]
+        if found.left_out:
+            raise PubentError(
+                f"{path} points to texts of {', '.join(found.left_out)}, which {assets} lacks. "
+                "Download them with `pubent fetch`."
+            )
+        passages = found.passages
+    elif suffix == ".spacy":
+        from spacy_pubent.formats.docs import read_docbin
+
+        passages = read_docbin(path)
+    elif suffix in (".json", *_TOKEN_A_LINE):
+        with path.open("rb") as stream, File(str(path), stream).text() as reader:
+            text = reader.read()
+        if suffix != ".json":
+            passages = read_columns(text, str(path))
+        elif "documents" in (stored := _parsed(text, path)):
+            passages = read_estner(text, str(path))
+        else:
+            return {f"{path}:{who}": own for who, own in read_tasks(stored, str(path)).items()}
+    else:
+        raise PubentError(f"{path} is of no known kind. Give one of {', '.join(_WRITTEN)} or .csv.")
+    return {str(path): Coded([*map(Item.of, passages)])}
+
+
+def _parsed(text: str, path: Path) -> list | dict:
+    try:
+        stored = json.loads(text)
+    except ValueError as error:
+        raise PubentError(f"{path}: {error}. With one object a line, call it .jsonl.") from None
+    return stored if isinstance(stored, list | dict) else [stored]
+
+
+def read_items(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Item]:
+    """The items that were coded, each once. Those that were not are named on the way."""
+    items: list[Item] = []
+    for path in paths:
+        coders = read_coders(path, assets).values()
+        own = [item for coded in coders for item in coded.items]
+        if len(coders) > 1 and len({(item.document, item.key, item.text) for item in own}) < len(
+            own
+        ):
+            raise PubentError(f"{path} has passages by several coders. Merge with `pubent agree`.")
+        if not own:
+            raise PubentError(f"{path} has no passage that is labelled or marked as checked.")
+        report_unchecked(coders)
+        items += own
+    return items
+
+
+def report_unchecked(coders: Iterable[Coded]) -> None:
+    if places := [place for coded in coders for place in coded.unchecked]:
+        others = (place.rpartition(" ")[2] for place in places[1:_PLACES_SHOWN])
+        shown = ", ".join([places[0], *others, *["..."] * (len(places) > _PLACES_SHOWN)])
+        print(f"Not checked, so left out ({len(places):,}): {shown}")
+
+
+def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
+    return [item.passage for item in read_items(paths, assets)]
+
+
+def check_new(path: Path) -> None:
+    """Somebody may have spent days on a file of that name."""
+    if path.suffix.lower() not in _WRITTEN:
+        raise PubentError(f"{path} needs one of the suffixes {', '.join(_WRITTEN)}.")
+    if path.exists():
+        raise PubentError(f"{path} exists already. Choose another --output, or delete it.")
+
+
+def write_items(
+    path: Path,
+    items: Sequence[Item],
+    facts: Sequence[str] = (),
+    types: Sequence[str] = (),
+    labels: Sequence[str] = LABELS,
+    checked: bool = False,
+) -> None:
+    """.xlsx and .json are for review; the others hold finished labels."""
+    check_new(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    passages = (item.passage for item in items)
+    match path.suffix.lower():
+        case ".xlsx":
+            write_sheet(path, numbered(items), facts, types, labels, checked)
+        case ".json":
+            write_tasks(path, numbered(items), facts, labels)
+        case ".conll" | ".tsv" as suffix:
+            write_text(path, (conll if suffix == ".conll" else hipe_tsv)(passages))
+        case suffix:
+            from spacy_pubent.formats.docs import write_docbin
+
+            with atomically(path) as partial:
+                (write_docbin if suffix == ".spacy" else write_labels)(partial, passages)

@@ -1,0 +1,162 @@
+"""Tables out, as CSV, Parquet, JSONL or XLSX. A file gets its name only once it is whole."""
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from spacy_pubent.errors import PubentError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMATS = ("csv", "parquet", "jsonl", "xlsx")
+LONGEST_XLSX_CELL = 32_767
+_ROWS_OF_A_SHEET = 1_048_575
+_ROWS_AT_ONCE = 4096
+_FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
+# A German Excel splits a comma-separated file at semicolons and line ends, whatever is quoted.
+_INNER_FORMULA = re.compile(r"(?<=[;\n])(?='*\"*(?:=|[+@-][^;\n]*[(|]))")
+_NUMBER = re.compile(r"[+-]\d+(?:[.,]\d+)?")
+
+
+def as_text(cell: str) -> str:
+    """Put `'` before what a spreadsheet would take for a formula. `from_text` undoes it."""
+    cell = _INNER_FORMULA.sub("'", cell) if ";" in cell or "\n" in cell else cell
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return re.sub(_INNER_FORMULA.pattern + "'", "", cell)
+
+
+def check_table_format(name: str) -> None:
+    if name not in FORMATS:
+        raise PubentError(f"There is no format '{name}'. Choose from: {', '.join(FORMATS)}.")
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Yield the path to write to. After a kill or a power cut, `path` is whole or absent."""
+    partial = path.with_name(path.name + ".part")
+    try:
+        yield partial
+        with partial.open("r+b") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Like `atomically`, for a folder that does not exist yet or is empty."""
+    path = path.absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(".part", dir=path.parent) as scratch:
+        yield Path(scratch, path.name)
+        if path.exists():
+            path.rmdir()
+        Path(scratch, path.name).replace(path)
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise PubentError(f"{folder} is not empty. Choose another --output, or delete it.")
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomically(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+
+
+def write_table(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
+    """In the format of the path's suffix, without holding more than one part."""
+    check_table_format(path.suffix[1:].lower())
+    writers = {".csv": _csv, ".parquet": _parquet, ".jsonl": _jsonl, ".xlsx": _xlsx}
+    with atomically(path) as partial:
+        writers[path.suffix.lower()](partial, schema, (part.select(schema.names) for part in parts))
+
+
+def _rows(parts: Iterable["pa.Table"]) -> Iterator[tuple[Any, ...]]:
+    for part in parts:
+        for start in range(0, len(part), _ROWS_AT_ONCE):
+            columns = part.slice(start, _ROWS_AT_ONCE).columns
+            yield from zip(*(column.to_pylist() for column in columns), strict=True)
+
+
+def _parquet(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(path, schema) as writer:
+        for part in parts:
+            writer.write(part.cast(schema))
+
+
+def _csv(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
+    def shown(cell: Any) -> Any:
+        if type(cell) is bool:
+            return str(cell).upper()  # As R, Excel and pandas all read it.
+        return as_text(cell) if type(cell) is str else cell
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(shown, schema.names))
+        writer.writerows(map(shown, row) for row in _rows(parts))
+
+
+def _jsonl(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
+    names = schema.names
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for row in _rows(parts):
+            file.write(json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) + "\n")
+
+
+@contextmanager
+def workbook(path: Path) -> Iterator[Any]:
+    """An XlsxWriter workbook that streams its rows, and in which text stays text."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    with TemporaryDirectory(".part", dir=path.parent) as scratch:
+        book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"created": datetime(2000, 1, 1)})  # Equal tables are equal files.
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise OSError(str(error)) from None
+
+
+def write_cells(sheet: Any, row: int, cells: Iterable[Any], style: Any = None) -> None:
+    for column, cell in enumerate(cells):
+        if cell is not None:
+            (sheet.write_string if type(cell) is str else sheet.write)(row, column, cell, style)
+
+
+def _xlsx(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
+    """Rows that one sheet cannot hold go on in the next."""
+    with workbook(path) as book:
+
+        def new_sheet() -> Any:
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            write_cells(sheet, 0, schema.names, book.add_format({"bold": True}))
+            return sheet
+
+        sheet = new_sheet()
+        for number, row in enumerate(_rows(parts)):
+            if number and not number % _ROWS_OF_A_SHEET:
+                sheet = new_sheet()
+            write_cells(sheet, 1 + number % _ROWS_OF_A_SHEET, row)

@@ -1,0 +1,88 @@
+"""Fine-tuning a finished model on a few labelled sentences, without forgetting German."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from math import ceil
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.util import fix_random_seed, minibatch
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.models.student import Student
+from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
+from spacy_pubent.sources.catalogue import shipped
+from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.training.distillation import train_student
+from spacy_pubent.training.export import network_of, serve, to_served, to_trainable
+from spacy_pubent.training.fitting import Schedule, fit
+from spacy_pubent.training.sampling import cut_passages
+
+EPOCHS = 8
+_RATE, _RATE_OF_COMPACT = 7e-5, 4e-4
+_BATCH_WORDS = 350
+_WORDS_PER_PASSAGE = 50
+_GERMAN_PER_WORD = 0.6
+_CHECKED_PASSAGES = 30
+
+
+def _german() -> list[Passage]:
+    path = shipped("assets/sample.jsonl")
+    return read_labels([path], Path())[path].passages
+
+
+def _words(passages: Sequence[Passage]) -> int:
+    return sum(len(passage.text.split()) for passage in passages)
+
+
+def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: int = 0) -> Language:
+    """The pipeline `model` with a fine-tuned recogniser, ready to serve.
+
+    Each epoch mixes the new passages with German ones from the sample, others each time.
+    """
+    nlp = load_pipeline(model, own_tokenizer=True)
+    recognizer, random = recognizer_of(nlp), Random(seed)
+    if not (labels := set(labels_in(labelled))):
+        raise PubentError("The labelled passages have no mention. Label some that do.")
+    recognizer.check_labels(labels)
+    own = [part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
+    german = [p for p in _german() if set(labels_in([p])) <= set(recognizer.labels)]
+    german = german if any(passage.mentions for passage in german) else []
+    parts = [part for passage in german for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
+    supply = cycle(random.sample(parts, len(parts)))
+    count = ceil(_words(own) * _GERMAN_PER_WORD * len(parts) / max(_words(parts), 1))
+    mixed = [[*own, *(next(supply) for _ in range(count))] for _ in range(epochs)]
+    passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
+    typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
+    fix_random_seed(seed)
+    if recognizer.is_trainable:
+        fit(nlp, passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
+        nlp = to_served(nlp, typical, calibrate=False)
+    else:
+        _tune_served(nlp, recognizer, passages, typical, seed)
+    if "pubent_linker" not in nlp.pipe_factories.values():
+        nlp.add_pipe("pubent_linker")
+    nlp.meta.pop("performance", None)
+    nlp.meta["pubent"] = nlp.meta.get("pubent", {}) | {"adapted_on_words": _words(own)}
+    return nlp
+
+
+def _tune_served(
+    nlp: Language,
+    recognizer: Recognizer,
+    passages: list[Passage],
+    typical: list[Passage],
+    seed: int,
+) -> None:
+    network = network_of(recognizer)
+    if isinstance(network, Student):
+        batches = list(minibatch(passages, 8))
+        rates = _RATE_OF_COMPACT, 10 * _RATE_OF_COMPACT
+        list(train_student(recognizer, network, [batches], len(batches), rates))
+    else:
+        fit(to_trainable(nlp, network), passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
+    # Scores on passages that were trained on say nothing, so the temperature stays.
+    serve(recognizer, network.float().cpu(), typical, calibrate=False)

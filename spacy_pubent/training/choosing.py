@@ -1,0 +1,75 @@
+"""The sentences most worth labelling: those where the model doubts most, about different words."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from spacy.util import minibatch
+
+from spacy_pubent.formats.documents import Document
+from spacy_pubent.formats.items import Item
+from spacy_pubent.models.decoding import decode, softmax
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.pipeline.typer import TyperPipe
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.sentences import sentence_runs
+from spacy_pubent.text.words import split_words
+
+_SHORTEST, _LONGEST = 8, 90
+_LEAST_DOUBT = 0.02
+
+
+def random_sentences(documents: Iterable[Document], count: int, seed: int) -> list[Passage]:
+    random = Random(seed)
+
+    def sentences() -> Iterable[Passage]:
+        for document in documents:
+            for text in document.texts.values():
+                words = split_words(text)
+                for first, last in sentence_runs(words, _SHORTEST):
+                    if last - first <= _LONGEST:
+                        part = text[words.starts[first] : words.ends[last - 1]]
+                        yield Passage(part, (), document.id, document.date)
+
+    drawn = heapq.nsmallest(count, sentences(), key=lambda _: random.random())
+    return list({passage.text: passage for passage in drawn}.values())
+
+
+def most_doubtful(recognizer: Recognizer, pool: list[Passage], count: int) -> list[Passage]:
+    """With the model's mentions. A word's doubt counts half after each sentence that has it."""
+    doubts: list[dict[str, float]] = []
+    labelled = []
+    for batch in minibatch(pool, 256):
+        texts = [split_words(passage.text) for passage in batch]
+        for passage, words, logits in zip(batch, texts, recognizer.logits(texts), strict=True):
+            logits /= recognizer.cfg["temperature"]
+            doubt = 1 - softmax(logits).max(axis=1)
+            doubts.append(
+                {words.forms[n]: float(doubt[n]) for n in np.flatnonzero(doubt > _LEAST_DOUBT)}
+            )
+            found = decode(words, logits, recognizer.labels, recognizer.threshold)
+            labelled.append(replace(passage, mentions=tuple(found)))
+    seen: Counter[str] = Counter()
+
+    def worth(position: int) -> float:
+        return sum(doubt / 2 ** seen[form] for form, doubt in doubts[position].items())
+
+    queue = sorted((-worth(position), position) for position in range(len(pool)))
+    chosen: list[Passage] = []
+    while queue and len(chosen) < count:
+        former, position = heapq.heappop(queue)
+        if -former > worth(position):
+            heapq.heappush(queue, (-worth(position), position))
+        else:
+            chosen.append(labelled[position])
+            seen.update(doubts[position].keys())
+    return chosen
+
+
+def typed(passage: Passage, typer: TyperPipe) -> Item:
+    item, types = Item.of(passage), typer.types_of(passage.text, sorted(passage.mentions))
+    codings = (own._replace(type=name) for own, (name, _) in zip(item.codings, types, strict=True))
+    return replace(item, codings=tuple(codings))
