@@ -48,6 +48,15 @@ def softmax(logits: Floats) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
+def reweighted(logits: Floats, weights: Sequence[float]) -> Floats:
+    """Weigh the classes against each other. Each word's chance of being in no mention stays."""
+    probabilities = softmax(logits).astype(np.float64) + 1e-30
+    inside = probabilities[:, 1:]
+    weighted = inside * np.repeat(weights, 2)
+    inside[:] = weighted * (inside.sum(axis=1) / weighted.sum(axis=1))[:, None]
+    return np.log(probabilities).astype(np.float32)
+
+
 def decode(words: Words, logits: Floats, labels: Sequence[str], threshold: float) -> list[Mention]:
     """Return the mentions whose probability reaches `threshold`, in order and without overlap.
 

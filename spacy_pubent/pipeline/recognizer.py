@@ -1,5 +1,6 @@
 """The component `pubent`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -133,7 +134,13 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             outputs = self.model.predict([window for _, window in batch])
             for (rows, window), output in zip(batch, outputs, strict=True):
                 rows[window.start : window.end] = output
-        return logits
+        weights = self.cfg.get("class_weights")
+        return [decoding.reweighted(rows, weights) for rows in logits] if weights else logits
+
+    def balance(self, mentions: Iterable[Mention], strength: float) -> None:
+        """Favour the classes that training had little of (Menon et al. 2021)."""
+        counts = Counter(mention.label for mention in mentions)
+        self.cfg["class_weights"] = [max(counts[label], 1) ** -strength for label in self.labels]
 
     def windows(self, words: Words, is_train: bool = False) -> Iterator[Window]:
         if self.pieces is None:
@@ -200,6 +207,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         gazetteer: str | None = None,
         start_from: str | None = None,
         drop_layers: int = 0,
+        balance: float = 0.0,
     ) -> None:
         """Load the pretrained encoder, or the component saved in the folder `start_from`.
 
@@ -207,7 +215,8 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         """
         if not self.is_trainable:
             return
-        labels = {m.label for eg in get_examples() for m in read_mentions(eg.reference)}
+        mentions = [m for example in get_examples() for m in read_mentions(example.reference)]
+        labels = {mention.label for mention in mentions}
         if not labels:
             raise PubentError("The training data has no spans. Check `paths.train`.")
         shim: Any = self.model.shims[0]
@@ -217,6 +226,8 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             self.cfg["labels"] = sorted(labels)
             shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))
             self.pieces = PieceTokenizer(shim.tokenizer_definition)
+        if balance:
+            self.balance(mentions, balance)
         if drop_layers:
             shim.tagger.drop_layers(drop_layers)
         self.rules = Rules(Gazetteer.from_disk(Path(gazetteer))) if gazetteer else None

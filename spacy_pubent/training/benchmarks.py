@@ -34,6 +34,9 @@ class Benchmark:
     """`micro` or `weighted`, whichever the published figure is."""
     published: str
     seeds: int = 1
+    frozen_layers: int = 3
+    balance: float = 0.0
+    threshold: float = 0.5
 
 
 class Benchmarks:
@@ -56,35 +59,46 @@ class Benchmarks:
         benchmark = self.benchmarks[name]
         for seed in range(benchmark.seeds):
             tests = [asdict(self.corpora[test]) for test in benchmark.tests]
-            key = self._key(benchmark.encoder, benchmark.stages, seed, tests, benchmark.average)
+            scoring = tests, benchmark.average, benchmark.balance, benchmark.threshold
+            key = self._key(benchmark, benchmark.stages, seed, scoring)
             path = self.folder / f"{key}.json"
             if not path.exists():
-                nlp = self._trained(benchmark.encoder, benchmark.stages, seed)
+                nlp = self._trained(benchmark, benchmark.stages, seed)
                 self.folder.mkdir(parents=True, exist_ok=True)
                 path.write_text(json.dumps(self._score(nlp, benchmark)))
             yield json.loads(path.read_text())
 
-    def _key(self, encoder: str, stages: list[Stage], *rest: object) -> str:
+    def _key(self, benchmark: Benchmark, stages: list[Stage], *rest: object) -> str:
         corpora = [asdict(self.corpora[name]) for stage in stages for name in stage.corpora]
-        return text_hash(json.dumps([encoder, [*map(asdict, stages)], corpora, *rest]))
+        return text_hash(
+            json.dumps(
+                [benchmark.encoder, benchmark.frozen_layers, [*map(asdict, stages)], corpora, *rest]
+            )
+        )
 
     def _read(self, names: list[str], split: str) -> list[Passage]:
         return [p for name in names for p in self.corpora[name].read(split, self.assets)]
 
-    def _trained(self, encoder: str, stages: list[Stage], seed: int) -> Language:
+    def _trained(self, benchmark: Benchmark, stages: list[Stage], seed: int) -> Language:
         *earlier, stage = stages
         train = [part for p in self._read(stage.corpora, "train") for part in cut_passages(p)]
         if earlier:
-            path = self.folder / self._key(encoder, earlier, seed)
-            nlp = spacy.load(kept(path, lambda: self._trained(encoder, earlier, seed)))
+            path = self.folder / self._key(benchmark, earlier, seed)
+            nlp = spacy.load(kept(path, lambda: self._trained(benchmark, earlier, seed)))
             recognizer_of(nlp).check_labels(set(labels_in(train)))
         else:
-            nlp = untrained(encoder, labels_in(train), seed=seed)
+            nlp = untrained(benchmark.encoder, labels_in(train), benchmark.frozen_layers, seed)
         fit(nlp, train, replace(stage.schedule, seed=seed), self._read(stage.corpora, "dev"))
         return nlp
 
     def _score(self, nlp: Language, benchmark: Benchmark) -> dict[str, float]:
         recognizer = recognizer_of(nlp)
+        recognizer.threshold = benchmark.threshold
+        if benchmark.balance:
+            train = self._read(benchmark.stages[-1].corpora, "train")
+            recognizer.balance(
+                (m for passage in train for m in passage.mentions), benchmark.balance
+            )
         tallies = {name: recognizer.tally(self._read([name], "test")) for name in benchmark.tests}
         first, *others = tallies.values()
         tallies["test"] = sum(others, first)
