@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
@@ -38,6 +38,7 @@ class System:
     python: str
     factory: str = ""
     enable: tuple[str, ...] = ()
+    knowledge: str = ""
 
     @property
     def megabytes(self) -> str:
@@ -51,6 +52,7 @@ class System:
             "factory": self.factory,
             "path": str(self.folder),
             "enable": self.enable,
+            "knowledge": self.knowledge,
         }
         output = subprocess.check_output(
             [self.python, str(Path(__file__).with_name("time_pipeline.py"))],
@@ -134,6 +136,7 @@ def inference(
     output: Path,
     assets: Path = Path("assets"),
     labels: Path = Path("corpus/labels"),
+    knowledge: Path = Path("corpus/knowledge.json"),
     model: str = "de_pubent",
     peer: str = "de_core_news_lg",
     python: str = sys.executable,
@@ -163,6 +166,7 @@ def inference(
         for name, system, own in (
             ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
             ("compact", compact, jobs),
+            ("compact and linker", replace(compact, knowledge=str(knowledge)), jobs),
             (Path(peer).name, System(peer_folder, python, enable=("ner",)), jobs),
             (model, System(model_folder, python), few | more),
             (

@@ -16,6 +16,8 @@ def main() -> None:
     if job["factory"]:
         nlp = spacy.blank("de")
         nlp.add_pipe(job["factory"])
+        if job["knowledge"]:
+            nlp.add_pipe("pubent_linker", config={"knowledge": job["knowledge"]})
     else:
         nlp = spacy.load(job["path"], enable=job["enable"])
     nlp("Der Bundestag tagt.")

@@ -1,12 +1,16 @@
 """`spacy project run all` in a copy of the project, on the tiny transformer."""
 
+import base64
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 import spacy
@@ -40,6 +44,9 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     }
     overrides = {f"student.{name}": value for name, value in student.items()}
     load_config(root / "configs/compact.cfg", overrides).to_disk(folder / "configs/compact.cfg")
+    overrides = {"models.small.encoder": str(tiny_encoder), "models.small.rate": 0.003}
+    overrides |= {"bootstrap.folds": 2, "bootstrap.clean_sentences": 1500}
+    load_config(root / "configs/bootstrap.cfg", overrides).to_disk(folder / "configs/bootstrap.cfg")
     text = "Die SPD tagt."
     articles = {f"data/dev/{n}.pretty.json": p.text for n, p in enumerate(sample[:30])}
     articles["data/dev/test.pretty.json"] = text
@@ -62,6 +69,68 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     return folder
 
 
+class Hub(BaseHTTPRequestHandler):
+    """Answers what huggingface_hub asks for on the way to a commit."""
+
+    def reply(self, value, status=200):
+        body = value if isinstance(value, bytes) else json.dumps(value).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_GET(self):
+        path = urlsplit(self.path).path
+        name = path.removeprefix("/api/models/")
+        if path == "/api/whoami-v2":
+            self.reply({"name": "someone"})
+        elif name in self.server.private:
+            self.reply({"id": name, "private": self.server.private[name]})
+        else:
+            content = self.server.files.get(path.partition("/resolve/main/")[2])
+            self.reply(content or {}, 200 if content else 404)
+
+    def do_POST(self):
+        hub, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        if self.path == "/api/repos/create":
+            asked = json.loads(body)
+            name = f"{asked['organization']}/{asked['name']}"
+            status = 409 if name in hub.private else 200
+            hub.private.setdefault(
+                name, asked.get("private") or asked.get("visibility") == "private"
+            )
+            self.reply({"url": f"{hub.address}/{name}"}, status)
+        elif "/preupload/" in self.path:
+            mode = {"uploadMode": "regular", "shouldIgnore": False}
+            self.reply(
+                {"files": [{"path": own["path"]} | mode for own in json.loads(body)["files"]]}
+            )
+        elif "/commit/" in self.path:
+            files = [
+                row["value"] for row in map(json.loads, body.splitlines()) if row["key"] == "file"
+            ]
+            hub.files.update({own["path"]: base64.b64decode(own["content"]) for own in files})
+            name = self.path.removeprefix("/api/models/").partition("/commit/")[0]
+            self.reply(
+                {"commitUrl": f"{hub.address}/{name}/commit/{'a' * 40}", "commitOid": "a" * 40}
+            )
+        else:
+            self.reply({}, 200 if self.path == "/api/validate-yaml" else 404)
+
+
+@pytest.fixture
+def hub():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.address, server.private, server.files = (
+            f"http://127.0.0.1:{server.server_port}",
+            {},
+            {},
+        )
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
 def run(project, *arguments):
     # The tiny de_pubent must not replace one that is installed in this environment.
     site = str(project.parent / "site")
@@ -72,7 +141,8 @@ def run(project, *arguments):
         "HF_HUB_OFFLINE": "1",
     }
     variables = ["--vars.config", "tiny.cfg", "--vars.clean_epochs", "2"]
-    variables += ["--vars.compact", "training/compact"]
+    variables += ["--vars.compact", "training/compact", "--vars.most_loss", "0.2"]
+    variables += ["--vars.rounds", "1", "--vars.fresh_words", "0"]
     done = subprocess.run(
         [sys.executable, "-m", "weasel", "run", *arguments, str(project), *variables],
         env=os.environ | environment,
@@ -138,6 +208,50 @@ def test_distill_goes_on_from_all(project, log):
     assert list(srsly.read_json(project / "metrics/compact/scores.json")["systems"]) == ["compact"]
     recognizer = spacy.blank("de").add_pipe("pubent").from_disk(project / "training/compact")
     assert recognizer.model.shims[0].embeddings()[0].shape[1] == 16
+
+
+def test_a_bootstrap_round_is_logged_and_replayed(project, log):
+    assert re.search(r"Round 1: [1-9][\d,]* accepted", run(project, "bootstrap-rounds"))
+    assert (project / "training/bootstrap/round-1/review.xlsx").exists()
+    shutil.rmtree(project / "training/bootstrap")
+    run(project, "bootstrap-replay")
+    weak, better = (project / "corpus" / f"{name}.jsonl" for name in ("weak", "bootstrapped"))
+    assert weak.read_bytes() != better.read_bytes()
+    assert [r["text"] for r in srsly.read_jsonl(weak)] == [
+        r["text"] for r in srsly.read_jsonl(better)
+    ]
+
+
+def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, hub, tmp_path):
+    library = tmp_path / f"spacy_pubent-{__version__}-py3-none-any.whl"
+    library.write_bytes(b"stand-in")
+
+    def publish(*options):
+        dist = next(project.glob("packages/de_pubent-*/dist"))
+        command = [sys.executable, "scripts/publish.py", dist, tmp_path, "metrics", *options]
+        local = {"HF_ENDPOINT": hub.address, "HF_TOKEN": "made-up", "HF_HOME": str(tmp_path / "hf")}
+        local |= {
+            "HF_HUB_DISABLE_XET": "1",
+            "HF_HUB_DISABLE_TELEMETRY": "1",
+            "NO_PROXY": "127.0.0.1",
+        }
+        done = subprocess.run(
+            command, cwd=project, env=os.environ | local, capture_output=True, text=True
+        )
+        return done.stdout + done.stderr
+
+    assert "hf download someone/de_pubent" in publish()
+    assert hub.private == {"someone/de_pubent": True}
+    card = hub.files["README.md"].decode()
+    assert "| test-wikinews" in card and "CC BY" in card and "Not run for this build" in card
+    assert not any("-any-py3" in name for name in hub.files) and library.name in hub.files
+    hub.private["team/de_pubent"] = False
+    assert "exists and is not private" in publish("--namespace", "team")
+    *_, address = publish("--namespace", "team", "--visibility", "public").split()
+    pip = ["pip", "install", "--no-deps", "--no-index", "--dry-run", "--ignore-installed", address]
+    for command in (pip, ["spacy", "--help"]):
+        local = os.environ | {"NO_PROXY": "127.0.0.1"}
+        subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True, env=local)
 
 
 def test_every_step_is_a_plain_python_call_whose_inputs_an_earlier_step_makes(root):

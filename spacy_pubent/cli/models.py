@@ -116,7 +116,7 @@ def train_typer(
     corrections: Annotated[
         list[Path] | None, Option(help="A reviewed file with types. Can be repeated.")
     ] = None,
-    verifier: Annotated[bool, Option(help="Train a transformer that verifies each type.")] = True,
+    verifier: Annotated[bool, Option(help="Train a transformer that verifies each type.")] = False,
     encoder: Annotated[str, Option(help="The verifier's pretrained encoder.")] = SMALL_ENCODER,
     assets: Assets = Path("assets"),
     cache: Annotated[Path, Option(help="Where the pre-tuned encoder is kept.")] = Path(

@@ -22,7 +22,10 @@ from spacy_pubent.training.folds import Recipe
 TEXT = "Der Minister Peter Quast (SPD) lobt die Minister. Quasts Plan steht."
 PASSAGE = Passage(
     TEXT,
-    tuple(Mention(*span, "PARTY" if span[0] == 26 else "POLITICIAN") for span in ((4, 24), (26, 29), (40, 48), (50, 56))),
+    tuple(
+        Mention(*span, "PARTY" if span[0] == 26 else "POLITICIAN")
+        for span in ((4, 24), (26, 29), (40, 48), (50, 56))
+    ),
 )
 
 
@@ -31,7 +34,11 @@ class Biased:
 
     def find(self, texts):
         return [
-            [Mention(start, end, "POLITICIAN") for f, start, end in zip(w.forms, w.starts, w.ends, strict=True) if f == "Minister"]
+            [
+                Mention(start, end, "POLITICIAN")
+                for f, start, end in zip(w.forms, w.starts, w.ends, strict=True)
+                if f == "Minister"
+            ]
             for w in map(split_words, texts)
         ]
 
@@ -63,7 +70,10 @@ def test_a_bias_against_women_shows():
     ]
     women = Passage("Die Ministerin", (Mention(4, 14, "POLITICIAN"),))
     errors = gender.audit_errors(Biased(), [PASSAGE, women]).rows
-    assert [(*row[1:3], row[5][:5]) for row in errors if row[0] == "office"] == [("m", 2, "0.000"), ("f", 1, "1.000")]
+    assert [(*row[1:3], row[5][:5]) for row in errors if row[0] == "office"] == [
+        ("m", 2, "0.000"),
+        ("f", 1, "1.000"),
+    ]
 
 
 def test_invented_names_replace_every_occurrence_and_nothing_else():
@@ -109,7 +119,11 @@ def test_a_precision_is_chosen_when_loading(served_path, name):
     compact.add_pipe("pubent", config={"model": {"precision": name}})
     loaded = spacy.load(served_path, config={"components.pubent.model.precision": name})
     for nlp in (compact, loaded):
-        assert [span.text for span in nlp(text).ents] == ["Bundeskanzler Olaf Scholz", "SPD", "Bundestag"]
+        assert [span.text for span in nlp(text).ents] == [
+            "Bundeskanzler Olaf Scholz",
+            "SPD",
+            "Bundestag",
+        ]
         assert recognizer_of(nlp).model.shims[0].session.precision == name
     with pytest.raises(PubentError, match="no precision 'int3'"):
         serving.build_served(precision="int3")

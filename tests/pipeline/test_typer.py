@@ -39,7 +39,9 @@ def test_own_types_reject_what_fits_none_and_are_saved(tmp_path):
     assert types(nlp(text)) == types(pipeline(types=TYPES)(text)) == ["court", "ministry", "other"]
     nlp.to_disk(tmp_path / "saved")
     (tmp_path / "types.yml").unlink()
-    assert types(pickle.loads(pickle.dumps(spacy.load(tmp_path / "saved")))(text)) == types(nlp(text))
+    assert types(pickle.loads(pickle.dumps(spacy.load(tmp_path / "saved")))(text)) == types(
+        nlp(text)
+    )
 
 
 @pytest.mark.parametrize("content", ["court: Gericht", "court: {examples: Gericht}", "- a", "a: ["])
@@ -59,13 +61,25 @@ def test_corrections_and_a_verifier(pubent, tmp_path, tiny_encoder, make_archive
         item = Item(text, (Coding(15, 24, "AUTHORITY", type=kind),))
         write_items(tmp_path / f"{name}.xlsx", [item], checked=True)
     command = ["train-typer", tmp_path / "types.yml", "--output", tmp_path / "typer"]
-    command += ["--encoder", tiny_encoder, "--assets", tmp_path, "--cache", tmp_path]
-    assert "Write one of: court, ministry, other" in pubent(*command, "--corrections", tmp_path / "bad.xlsx")
+    command += ["--verifier", "--encoder", tiny_encoder, "--assets", tmp_path, "--cache", tmp_path]
+    assert "Write one of: court, ministry, other" in pubent(
+        *command, "--corrections", tmp_path / "bad.xlsx"
+    )
     assert pubent(*command, "--corrections", tmp_path / "good.xlsx") == 0
     nlp = pipeline(types=str(tmp_path / "typer"))
     assert nlp.get_pipe("pubent_typer").typer.verifier
     assert (types(pipeline(types=TYPES)(text)), types(nlp(text))) == (["other"], ["ministry"])
     nlp.to_disk(tmp_path / "pipeline")
     (tmp_path / "a.txt").write_text(text)
-    assert pubent("annotate", tmp_path / "a.txt", "--model", tmp_path / "pipeline", "--output", tmp_path / "run") == 0
+    assert (
+        pubent(
+            "annotate",
+            tmp_path / "a.txt",
+            "--model",
+            tmp_path / "pipeline",
+            "--output",
+            tmp_path / "run",
+        )
+        == 0
+    )
     assert [row["type"] for row in read_csv(tmp_path / "run/mentions.csv")] == ["ministry"]

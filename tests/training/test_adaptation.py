@@ -12,7 +12,10 @@ from spacy_pubent.training.export import check_loss
 
 OPENINGS = ("Yesterday", "On Monday", "Later", "Again", "In May", "At noon", "Once more", "Today")
 LABELLED = [
-    Passage(f"{opening} the lawmakers {verb}.", (Mention(len(opening) + 5, len(opening) + 14, "POLITICIAN"),))
+    Passage(
+        f"{opening} the lawmakers {verb}.",
+        (Mention(len(opening) + 5, len(opening) + 14, "POLITICIAN"),),
+    )
     for opening in OPENINGS
     for verb in ("voted", "met in town", "argued about it")
 ]
@@ -29,7 +32,9 @@ def test_the_compact_model_learns_and_keeps_its_german(pubent, tmp_path, sample,
     old, new = (recognizer_of(nlp).tally(sample[:60]).micro().f1 for nlp in (before, after))
     assert new > old - 0.01
     (tmp_path / "a.txt").write_text(NEW)
-    assert pubent("annotate", tmp_path / "a.txt", "--model", output, "--output", tmp_path / "run") == 0
+    assert (
+        pubent("annotate", tmp_path / "a.txt", "--model", output, "--output", tmp_path / "run") == 0
+    )
     assert read_csv(tmp_path / "run/mentions.csv")[0]["text"] == "lawmakers"
 
 
@@ -37,7 +42,9 @@ def test_a_transformer_comes_back_served_and_changed(served, served_path, traine
     for model in (served_path, trained.path):
         recognizer = recognizer_of(adapt(str(model), LABELLED, epochs=2))
         assert not recognizer.is_trainable
-        assert recognizer.find(["Olaf Scholz (SPD)"]) != recognizer_of(served).find(["Olaf Scholz (SPD)"])
+        assert recognizer.find(["Olaf Scholz (SPD)"]) != recognizer_of(served).find(
+            ["Olaf Scholz (SPD)"]
+        )
 
 
 def test_an_unknown_class_is_named():
@@ -60,7 +67,12 @@ def test_choose_prefers_doubt_to_what_is_plain(pubent, tmp_path):
     plain = [f"Am {day}. Tag regnete es in der Stadt den ganzen Tag." for day in range(20)]
     (tmp_path / "a.csv").write_text("\n".join(["text", *plain, doubtful]))
     output = tmp_path / "review.xlsx"
-    assert pubent("choose", tmp_path / "a.csv", "--sentences", 1, "--types", "dboes", "--output", output) == 0
+    assert (
+        pubent(
+            "choose", tmp_path / "a.csv", "--sentences", 1, "--types", "dboes", "--output", output
+        )
+        == 0
+    )
     sheet = openpyxl.load_workbook(output).active
     assert sheet["A3"].value == doubtful and "type" in [cell.value for cell in sheet[2]]
 

@@ -4,11 +4,16 @@ import pytest
 from spacy_pubent.models.decoding import reweighted, softmax
 from spacy_pubent.training import benchmarks
 
-HIPE = "TOKEN\tNE-COARSE-LIT\tMISC\n# hipe2022:document_id = a\nIn\tO\t_\nBer\tB-loc\t_\n¬\tI-loc\t_\nlin\tI-loc\t_\n1900\tB-time\t_\n"
+HIPE = (
+    "TOKEN\tNE-COARSE-LIT\tMISC\n# hipe2022:document_id = a\n"
+    "In\tO\t_\nBer\tB-loc\t_\n¬\tI-loc\t_\nlin\tI-loc\t_\n1900\tB-time\t_\n"
+)
 CONLL = "Herr O\nWalden B-pers\nin O\nBerlin B-place\n\n"
 
 
-def test_two_stages_over_mapped_labels_are_scored_once(tmp_path, tiny_encoder, make_archive, monkeypatch):
+def test_two_stages_over_mapped_labels_are_scored_once(
+    tmp_path, tiny_encoder, make_archive, monkeypatch
+):
     make_archive(tmp_path, "hipe", {"a.tsv": HIPE})
     make_archive(tmp_path, "neiss", {"a.conll": CONLL * 60})
     splits = dict.fromkeys(("train", "dev", "test"), "a.conll")
