@@ -47,9 +47,8 @@ class Bootstrap:
     def propose(self) -> None:
         folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
         rows = folds.out_of_fold(self.weak, self.settings["folds"])
-        settled = {own.key for own in self.log if own.by == decisions.REVIEWER and not own.accepted}
         found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
-        found = [replace(own, round=self.round) for own in found if own.key not in settled]
+        found = [replace(own, round=self.round) for own in decisions.unsettled(found, self.log)]
         self.folder.mkdir(parents=True, exist_ok=True)
         decisions.write_log(self.folder / "disagreements.jsonl", found)
         items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
@@ -102,7 +101,7 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None
         labeller = WeakLabeller(Rules(bootstrap.gazetteer), "majority")
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
         passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
-    write_labels(CORPUS / "bootstrapped.jsonl", passages)
+    write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)
     (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.gazetteer.to_bytes())
     mentions = sum(len(passage.mentions) for passage in passages)

@@ -21,7 +21,7 @@ Reader = Callable[[list[str]], Iterable[pa.Table]]
 
 def passed_names(columns: Mapping[str, Column], text: bool) -> dict[str, str]:
     """Each column that passes through, with its name in the table of documents."""
-    kept = {key: column.name for key, column in columns.items() if text or not column.is_prose}
+    kept = {key: column.name for key, column in columns.items() if text or not column.holds_text}
     names = free_names(kept.values(), declared("documents").names)
     return {key: names[name] for key, name in kept.items()}
 

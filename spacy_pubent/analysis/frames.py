@@ -103,5 +103,5 @@ def summarize(mentions: Any, documents: Any, **rules: Any) -> dict[str, Any]:
         connection.register("given", tables["mentions"].select(_NEEDED["mentions"].split()))
         connection.execute(f"""CREATE VIEW mentions AS SELECT given.*, d."{DOCUMENT_ROW}" AS {ROW}
             FROM given JOIN documents d ON given.doc_id::VARCHAR = d.doc_id::VARCHAR""")
-        found = Visibility(connection, CountingRules(**rules)).tables()
+        found = Visibility(connection, tables["documents"], CountingRules(**rules)).tables()
     return {name: _like(mentions, table) for name, table in found.items()}

@@ -50,8 +50,8 @@ def annotate(
     check_table_format(table_format)
     store, settings = Store(output), settings.absolute()
     store.check_free()
-    hashes, paths = settings.hashes(), _paths(inputs, output)
-    manifest = {
+    hashes, paths = settings.hashes(), _paths(inputs)
+    manifest: Manifest = {
         "versions": {"spacy-pubent": __version__} | {name: version(name) for name in _LIBRARIES},
         "settings": asdict(settings) | {"format": table_format, "columns": asdict(columns)},
         "hashes": hashes | {"mentions": earlier and file_hash(earlier.table("mentions"))},
@@ -83,7 +83,7 @@ def annotate(
 
 
 def relink(
-    run: Path, output: Path, changes: dict[str, str], inputs: Sequence[Path], execution: Execution
+    run: Path, output: Path, changes: Manifest, inputs: Sequence[Path], execution: Execution
 ) -> Manifest:
     """`changes` are settings that replace the run's own."""
     earlier = Store(run)
@@ -97,16 +97,21 @@ def relink(
 def documents_of(store: Store, inputs: Sequence[Path] = ()) -> Iterator[Document]:
     """The texts of a finished run, from its inputs or from where they lie now."""
     manifest = store.manifest()
-    paths = _paths(inputs or [*map(Path, manifest["paths"])], store.folder)
+    paths = _paths(inputs or [*map(Path, manifest["paths"])])
     _check_inputs(store, [{"name": name, "sha256": file_hash(path)} for name, path in paths])
     columns = _recorded(manifest)[1]
     entries = Documents(files_source(paths, columns), columns)
     return (entry for entry in entries if isinstance(entry, Document))
 
 
-def _paths(inputs: Sequence[Path], output: Path) -> Paths:
-    """A file that is named twice is read once."""
-    found = {own.resolve(): name for path in inputs for name, own in paths_in(path, output)}
+def _paths(inputs: Sequence[Path]) -> Paths:
+    """A file that is given twice is read once. Runs inside a folder are no part of the corpus."""
+    folders = [path for path in inputs if path.is_dir()]
+    found = {
+        own.resolve(): f"{path.resolve().name}/" * (len(folders) > 1 and path in folders) + name
+        for path in inputs
+        for name, own in paths_in(path, lambda folder: Store(folder).is_begun)
+    }
     return [(name, path) for path, name in found.items()]
 
 
@@ -176,6 +181,7 @@ def _assemble(store: Store, assembly: Assembly) -> dict[str, int]:
     write_table(store.table("mentions"), assembly.mention_schema, assembly.mentions())
     write_table(store.table("documents"), assembly.document_schema, assembly.documents())
     counts = {n: pq.read_metadata(store.table(n)).num_rows for n in ("documents", "mentions")}
+    counts["undated"] = store.whole("documents", ["iso_date"])[0].null_count
     for name, is_failure in (("failures", True), ("warnings", False)):
         problems = assembly.problems(is_failure)
         counts[name] = len(problems)

@@ -60,7 +60,7 @@ def _groups(documents: pa.Table, by: str | None) -> list[str]:
         return [""] * len(documents)
     if by == "year" and by not in columns:
         return [(date or "")[:4] for date in documents["iso_date"].to_pylist()]
-    names = outlet_columns(columns, None) if by == "outlet" else []
+    names = outlet_columns(documents, None) if by == "outlet" else []
     rows = zip(
         *(documents[n].to_pylist() for n in names or [find_column(columns, by)]), strict=True
     )
@@ -141,11 +141,8 @@ def _passages(document: Document, mentions: list[dict[str, Any]]) -> Iterator[It
         cuts = [words.starts[n] for n in firsts if words.starts[n] not in inside]
         for start, end in zip(cuts, [*cuts[1:], len(text)], strict=False):
             codings = (
-                Coding(
-                    m["start"] - start,
-                    m["end"] - start,
-                    m["label"],
-                    *(m[n] or "" for n in CODED_FACTS),
+                Coding(m["start"] - start, m["end"] - start, m["label"])._replace(
+                    **{name: m[name] for name in CODED_FACTS if m[name]}
                 )
                 for m in own
                 if start <= m["start"] < end

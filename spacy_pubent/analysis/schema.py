@@ -39,7 +39,7 @@ def free_names(columns: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
 
 
 def write_codebook(path: Path, tables: Mapping[str, pa.Schema], section: str = "") -> None:
-    """`section` is where the meanings stand, if not under the table's own name."""
+    """`section` is where the meanings stand for a table that has none under its own name."""
     meanings = {(row["table"], row["column"]): row["meaning"] for row in _rows()}
 
     def meaning(table: str, column: str) -> str:
@@ -48,7 +48,7 @@ def write_codebook(path: Path, tables: Mapping[str, pa.Schema], section: str = "
 
     rows = [
         {"table": table, "column": own.name, "type": str(own.type)}
-        | {"meaning": meaning(section or table, own.name)}
+        | {"meaning": meaning(table if declared(table) else section, own.name)}
         for table, schema in tables.items()
         for own in schema
     ]

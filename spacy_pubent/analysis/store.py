@@ -33,6 +33,10 @@ class Store:
     def _manifest(self) -> Path:
         return self.folder / "manifest.json"
 
+    @property
+    def is_begun(self) -> bool:
+        return self._inner.is_dir() and self._manifest.exists()
+
     def table(self, name: str) -> Path:
         return self._inner / f"{name}.parquet"
 

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from spacy_pubent import __version__
 from spacy_pubent.analysis.counting import CountingRules
@@ -24,24 +25,25 @@ FORMAT_VERSION = 1
 RULES = "summary.json"
 
 
-def open_run(store: Store) -> duckdb.DuckDBPyConnection:
+def _connect_to(store: Store, documents: pa.Table) -> duckdb.DuckDBPyConnection:
     connection = connect()
-    connection.register("documents", numbered(store.whole("documents")))
+    connection.register("documents", numbered(documents))
     # DuckDB would take [, * and ? in a path for a pattern.
     path = "".join(f"[{c}]" if c in "[*?" else c for c in str(store.table("mentions").absolute()))
     connection.read_parquet(path, hive_partitioning=False).create_view("mentions")
     return connection
 
 
-def summarize(run: Path, output: Path, rules: CountingRules, table_format: str) -> None:
-    """An earlier summary in `output` is replaced as a whole."""
+def summarize(run: Path, output: Path, rules: CountingRules, table_format: str) -> list[str]:
+    """An earlier summary in `output` is replaced as a whole. Return what the user should know."""
     check_table_format(table_format)
     store = Store(run)
     manifest = store.manifest()
     if output.exists() and any(output.iterdir()) and not (output / RULES).exists():
         raise PubentError(f"{output} is not empty, and is no summary. Choose another --output.")
-    with open_run(store) as connection:
-        visibility = Visibility(connection, rules)
+    documents = store.whole("documents")
+    with _connect_to(store, documents) as connection:
+        visibility = Visibility(connection, documents, rules)
         tables = visibility.tables()
         report = render_report(visibility, manifest, store)
     output.mkdir(parents=True, exist_ok=True)
@@ -56,3 +58,8 @@ def summarize(run: Path, output: Path, rules: CountingRules, table_format: str) 
     write_codebook(output / "codebook.csv", {n: t.schema for n, t in tables.items()}, "summary")
     write_text(output / "report.html", report)
     write_json(output / RULES, stored)
+    copies = sum(tables["groups"]["duplicates"].to_pylist())
+    notice = f"Near-duplicates that are not counted: {copies:,}."
+    if rules.duplicates == "outlet" and not visibility.outlet_columns:
+        notice += " To count them in each outlet that ran them, give --outlet-column."
+    return [notice] * bool(copies)

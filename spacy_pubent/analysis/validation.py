@@ -1,8 +1,10 @@
 """From a coded sample to the run's error rates, weighted back to its corpus."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -13,12 +15,14 @@ import pyarrow as pa
 from spacy_pubent.analysis.sampling import CODED_FACTS, FORMAT_VERSION, SAMPLE, fingerprint
 from spacy_pubent.analysis.store import Store
 from spacy_pubent.errors import PubentError, check_format
-from spacy_pubent.evaluation.intervals import Design, Estimate, Stratum, Z, odds
+from spacy_pubent.evaluation.intervals import Design, Estimate, Stratum, quotient
 from spacy_pubent.evaluation.scores import pair_up
 from spacy_pubent.formats.items import Coding, Item, seal
+from spacy_pubent.linking.knowledge import Knowledge
 from spacy_pubent.linking.spelling import fold
 
 ALL = "all"
+_ARTICLE = re.compile(r"^d(?:er|ie|as) ", re.IGNORECASE)
 Counts = Counter[tuple[str, str]]
 """One document's counts, by class and by what is counted."""
 SCHEMA = pa.schema(
@@ -26,6 +30,22 @@ SCHEMA = pa.schema(
     + [(name, pa.float64()) for name in ("estimate", "low", "high")]
     + [("documents", pa.int64())]
 )
+
+
+@cache
+def _actors_by_form() -> dict[str, set[str]]:
+    actors = defaultdict(set)
+    for actor in Knowledge.starter().actors:
+        for form in (actor.name, *actor.forms):
+            actors[fold(form)].add(actor.name)
+    return actors
+
+
+def _are_same(first: str, second: str) -> bool:
+    """A coder may write `Die Grünen` for `Grüne`."""
+    keys = [fold(_ARTICLE.sub("", value)) for value in (first, second)]
+    meant = [_actors_by_form().get(key, set()) for key in keys] if keys[0] != keys[1] else []
+    return not meant or bool(meant[0] & meant[1])
 
 
 def compare(coded: Sequence[Coding], found: Sequence[Coding]) -> Counts:
@@ -41,9 +61,7 @@ def compare(coded: Sequence[Coding], found: Sequence[Coding]) -> Counts:
                     getattr(own, fact) for own in (gold[pair.gold], predicted[pair.predicted])
                 ]
                 events += [(pair.gold, fact)] * any(values)
-                events += [(pair.gold, f"right {fact}")] * (
-                    any(values) and len({*map(fold, values)}) == 1
-                )
+                events += [(pair.gold, f"right {fact}")] * (any(values) and _are_same(*values))
         counts.update((label, what) for m, what in events if m for label in (m.label, ALL))
     return counts
 
@@ -65,16 +83,15 @@ def estimates(
         "F1": Estimate(*(2 * own / (1 + own) for own in overlap)),
     }
     figures |= {f"{n} accuracy": design.share(of(f"right {n}"), of(n)) for n in CODED_FACTS}
-    if predicted.any():
-        factors = odds(design.share(true, true + predicted))
-        corrected = Estimate(*(found * float(factor) for factor in factors))
+    # The model's count, less its surplus in some documents and plus its deficit in others.
+    common = np.minimum(true, predicted)
+    if common.any():
+        factors = quotient(design.share(common, predicted), design.share(common, true))
+        corrected = Estimate(*(found * factor for factor in factors))
+    elif predicted.any() and not true.any():
+        corrected = Estimate(*(found * share for share in design.share(common, predicted)))
     else:
-        total, error = found + design.total(true), Z * design.variance(true) ** 0.5
-        corrected = (
-            Estimate(total, max(total - error, 0), total + error)
-            if not found
-            else Estimate(*[np.nan] * 3)
-        )
+        corrected = Estimate(np.nan, np.nan, np.nan)
     exact = Estimate(found, np.nan, np.nan)
     return figures | {"mentions found": exact, "mentions corrected": corrected}
 
@@ -90,6 +107,9 @@ def validate(run: Path, folder: Path, coded: Sequence[Item]) -> pa.Table:
     counts = _document_counts(sample, coded)
     groups = sorted({stratum["group"] for stratum in sample["strata"]}) if sample["by"] else []
     rows = [row for group in (None, *groups) for row in _rows(sample, counts, group)]
+    # A fact that the file has nowhere was not coded, and says nothing about the model.
+    absent = [n for n in CODED_FACTS if not any(getattr(c, n) for i in coded for c in i.codings)]
+    rows = [row for row in rows if row[2].removesuffix(" accuracy") not in absent]
     return pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in rows], SCHEMA)
 
 

@@ -12,7 +12,7 @@ from spacy_pubent.analysis.counting import CountingRules
 from spacy_pubent.analysis.schema import declared, free_names
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.intervals import Estimate, odds, share_of_sums, wilson
-from spacy_pubent.formats.roles import column_key, with_role
+from spacy_pubent.formats.roles import column_key, role_of
 
 DOCUMENT_ROW = "pubent row"
 _PERIODS = {
@@ -60,14 +60,21 @@ def numbered(documents: pa.Table) -> pa.Table:
     return documents.append_column(DOCUMENT_ROW, pa.array(np.arange(len(documents), dtype="i4")))
 
 
-def outlet_columns(columns: Sequence[str], named: str | None) -> list[str]:
-    """Several, where the files of a corpus call the outlet differently."""
+def outlet_columns(documents: pa.Table, named: str | None) -> list[str]:
+    """Several only where the files of a corpus call the outlet differently."""
     if named:
-        return [find_column(columns, named)]
-    found: list[str] = []
-    while more := with_role("outlet", [column for column in columns if column not in found]):
-        found += more
-    return found
+        return [find_column(documents.column_names, named)]
+    filled: dict[str, np.ndarray] = {}
+    usual = (column for column in documents.column_names if role_of(column)[0] == "outlet")
+    for column in sorted(usual, key=role_of):
+        own = np.array([value not in (None, "") for value in documents[column].to_pylist()])
+        rivals = [other for other, theirs in filled.items() if (own & theirs).any()]
+        if rivals and role_of(rivals[0]) == role_of(column):
+            raise PubentError(
+                f"Both {rivals[0]} and {column} could be the outlet. Choose with --outlet-column."
+            )
+        filled |= {} if rivals else {column: own}
+    return list(filled)
 
 
 def find_column(columns: Sequence[str], name: str) -> str:
@@ -80,15 +87,17 @@ def find_column(columns: Sequence[str], name: str) -> str:
 
 
 class Visibility:
-    """`connection` has `mentions` with the column `ROW`, and `documents`, which are `numbered`.
+    """`connection` has `mentions` with the column `ROW`, and `documents` as `numbered` gives.
 
     Mentions are first reduced to `hashed`: how often each document has each of the `kinds`.
     """
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, rules: CountingRules) -> None:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, documents: pa.Table, rules: CountingRules
+    ) -> None:
         self.sql, self.rules = connection, rules
-        self.columns = [c for c in connection.table("documents").columns if c != DOCUMENT_ROW]
-        self.outlet_columns = outlet_columns(self.columns, rules.outlet_column)
+        self.columns = documents.column_names
+        self.outlet_columns = outlet_columns(documents, rules.outlet_column)
         if rules.outlets and not self.outlet_columns:
             raise PubentError("No column is known to be the outlet. Name it with --outlet-column.")
         connection.execute("CREATE MACRO total(x) AS coalesce(sum(x), 0)::BIGINT")
@@ -193,11 +202,12 @@ class Visibility:
                     count(*) AS documents
                 FROM {name} JOIN members USING (doc) WHERE {items} GROUP BY ALL
             )
-            SELECT names.* EXCLUDE (g), {columns}, y::BIGINT AS mentions, x::BIGINT AS of_mentions,
-                documents, of_documents, [y, x, yy, xy, xx, n] AS mention_share
+            SELECT names.* EXCLUDE (g), {columns}, own.y::BIGINT AS mentions,
+                bases.x::BIGINT AS of_mentions, documents, of_documents,
+                [own.y, bases.x, own.yy, own.xy, bases.xx, bases.n] AS mention_share
             FROM own JOIN bases USING (g, base) JOIN {name}_items USING (base, item)
                 JOIN sizes USING (g) JOIN names USING (g)
-            ORDER BY g, base, y DESC, item""")
+            ORDER BY g, own.base, own.y DESC, own.item""")
         some, every = (table[name].to_numpy() for name in ("documents", "of_documents"))
         table = _with_estimate(table, "mention_share", _share(table, "mention_share"))
         return _with_estimate(table, "document_share", wilson(some / every, every))

@@ -34,15 +34,20 @@ def agree(
     from spacy_pubent.evaluation import agreement
     from spacy_pubent.evaluation.markdown import save, table
     from spacy_pubent.formats.annotations import read_coders, report_unchecked, write_items
+    from spacy_pubent.formats.items import FACTS
 
     check_empty(output)
     coders = {name: own for path in labels for name, own in read_coders(path, assets).items()}
     report_unchecked(coders.values())
     passages = agreement.by_passage({name: own.items for name, own in coders.items()})
     merged = list(map(agreement.merged, passages))
-    conflicts = [item for item in merged if item.note]
-    write_items(output / "merged.xlsx", [item for item in merged if not item.note], checked=True)
-    write_items(output / "conflicts.xlsx", conflicts)
+    conflicts = [item for item, is_open in merged if is_open]
+    codings = [c for own in coders.values() for item in own.items for c in item.codings]
+    facts = [name for name in FACTS if any(getattr(coding, name) for coding in codings)]
+    labels_used = sorted({coding.label for coding in codings})
+    agreed = [item for item, is_open in merged if not is_open]
+    for name, items in (("merged", agreed), ("conflicts", conflicts)):
+        write_items(output / f"{name}.xlsx", items, facts, (), labels_used, items is agreed)
     sections = (
         f"{len(passages):,} passages, of which {sum(len(own) > 1 for own in passages):,} have "
         f"several coders and {len(conflicts):,} a conflict.\n",

@@ -77,6 +77,8 @@ def relink(
 def _conclude(manifest: dict[str, Any], output: Path) -> None:
     counts = manifest["counts"]
     print(f"{output} has {counts['mentions']:,} mentions in {counts['documents']:,} documents.")
+    if counts["undated"]:
+        print(f"Without a date: {counts['undated']:,}. --date-column names the column of dates.")
     if manifest["columns_left_out"]:
         print(f"Left out since they hold text: {', '.join(manifest['columns_left_out'])}.")
     if counts["warnings"]:
@@ -126,5 +128,6 @@ def summarize(
         network_size,
     )
     output = output or run / "summary"
-    summaries.summarize(run, output, rules, table_format)
+    for notice in summaries.summarize(run, output, rules, table_format):
+        print(notice)
     print(f"The tables are in {output}. Open {output / 'report.html'}.")

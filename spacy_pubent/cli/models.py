@@ -1,5 +1,6 @@
 """The subcommands that adapt and explain a model."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -46,9 +47,16 @@ def choose(
     entries = Documents(
         files_source([own for path in inputs for own in paths_in(path)], columns), columns
     )
-    documents = (entry for entry in entries if isinstance(entry, Document))
+
+    def documents() -> Iterator[Document]:
+        for entry in entries:
+            if isinstance(entry, Document):
+                yield entry
+            else:
+                print(f"{entry.place} is left out: {entry.reason}")
+
     chosen = most_doubtful(
-        recognizer, random_sentences(documents, max(pool, sentences), seed), sentences
+        recognizer, random_sentences(documents(), max(pool, sentences), seed), sentences
     )
     items = [typed(passage, typer) if typer else Item.of(passage) for passage in chosen]
     write_items(output, items, ["type"] * bool(typer), names, recognizer.labels)

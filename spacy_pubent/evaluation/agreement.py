@@ -20,13 +20,18 @@ Versions = dict[str, Item]
 
 
 def by_passage(coders: Mapping[str, Sequence[Item]]) -> list[Versions]:
-    """Passages are the same if their texts are; a text that repeats is matched in order."""
-    passages: dict[tuple[str, int], Versions] = defaultdict(dict)
+    """Passages are the same if their texts are, and in review files their documents.
+
+    A text that repeats is matched in order.
+    """
+    has_keys = all(item.key for items in coders.values() for item in items)
+    passages: dict[tuple[tuple[str, str], int], Versions] = defaultdict(dict)
     for coder, items in coders.items():
-        seen: Counter[str] = Counter()
+        seen: Counter[tuple[str, str]] = Counter()
         for item in items:
-            seen[item.text] += 1
-            passages[item.text, seen[item.text]][coder] = item
+            same = item.text, item.document if has_keys else ""
+            seen[same] += 1
+            passages[same, seen[same]][coder] = item
     if not any(len(versions) > 1 for versions in passages.values()):
         raise PubentError("No passage has two coders. Give each coder's copy of the same file.")
     return list(passages.values())
@@ -90,14 +95,18 @@ def pairwise_f1(passages: Sequence[Versions]) -> Iterator[tuple[str, str, int, s
             yield from ((*pair, level, name, own.f1) for name, own in scores.items() if tally.pairs)
 
 
-def merged(versions: Versions) -> Item:
-    """What more than half of the coders say. Its note lists what has no majority either way."""
+def merged(versions: Versions) -> tuple[Item, bool]:
+    """What more than half of the coders say, and whether something has no majority either way.
+
+    The note lists that, and a disputed mention has no label.
+    """
     first, half = next(iter(versions.values())), len(versions) / 2
     votes: dict[Coding, dict[str, Coding]] = defaultdict(dict)
     for coder, item in versions.items():
         for own in item.codings:
             votes[Coding(*own[:3], level=own.level)][coder] = own
     kept, conflicts = [], []
+    undecided: dict[Coding, None] = {}
     for span, given in sorted(votes.items()):
         shown = f"'{first.text[span.start : span.end]}' {span.label}"
         rivals = [own for other, own in votes.items() if _overlap(span, other)]
@@ -112,7 +121,10 @@ def merged(versions: Versions) -> Item:
             ]
         elif len(set().union(*rivals)) >= half and all(len(own) <= half for own in rivals):
             conflicts.append(f"{shown}? ({', '.join(given)})")
-    return replace(first, codings=tuple(kept), note="\n".join(conflicts))
+            undecided[span._replace(label="")] = None
+    notes = dict.fromkeys(line for item in versions.values() for line in item.note.splitlines())
+    item = replace(first, codings=tuple(sorted([*kept, *undecided])), rejected=())
+    return replace(item, note="\n".join([*conflicts, *notes])), bool(conflicts)
 
 
 def _overlap(first: Coding, second: Coding) -> bool:

@@ -11,7 +11,7 @@ _SPACING = 0.12
 
 def save_figure(
     path: Path,
-    places: Sequence[str] | Sequence[float],
+    places: Sequence[str | float],
     series: Mapping[str, Sequence[Estimate]],
     across: str,
     upward: str,

@@ -52,6 +52,14 @@ def odds(share: Estimate) -> Estimate:
     return Estimate(*(np.where(own < 1 - 1e-12, own / (1 - own), np.nan) for own in share))
 
 
+def quotient(above: Estimate, below: Estimate) -> Estimate:
+    """Of two independent shares above 0, from their intervals (Zou and Donner 2008)."""
+    value = above.value / below.value
+    down = np.hypot(np.log(above.value / above.low), np.log(below.high / below.value))
+    up = np.hypot(np.log(above.high / above.value), np.log(below.value / below.low))
+    return Estimate(value, value * float(np.exp(-down)), value * float(np.exp(up)))
+
+
 @dataclass(frozen=True)
 class Stratum:
     size: int

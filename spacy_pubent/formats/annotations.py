@@ -1,13 +1,14 @@
 """Labelled text in any format that we read or write, chosen by the file's suffix."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.columns import conll, hipe_tsv, read_columns
 from spacy_pubent.formats.estner import read_estner
-from spacy_pubent.formats.items import Coded, Item, numbered
+from spacy_pubent.formats.items import FACTS, Coded, Item, numbered
 from spacy_pubent.formats.label_studio import read_tasks, write_tasks
 from spacy_pubent.formats.labels import read_labels, write_labels
 from spacy_pubent.formats.output import atomically, write_text
@@ -35,6 +36,8 @@ def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
                 "Download them with `pubent fetch`."
             )
         passages = found.passages
+        if any(mention.score < 1 for passage in passages for mention in passage.mentions):
+            raise PubentError(f"{path} has spans with a probability. Give labels that are decided.")
     elif suffix == ".spacy":
         from spacy_pubent.formats.docs import read_docbin
 
@@ -67,14 +70,13 @@ def read_items(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Ite
     for path in paths:
         coders = read_coders(path, assets).values()
         own = [item for coded in coders for item in coded.items]
-        if len(coders) > 1 and len({(item.document, item.key, item.text) for item in own}) < len(
-            own
-        ):
-            raise PubentError(f"{path} has passages by several coders. Merge with `pubent agree`.")
         if not own:
             raise PubentError(f"{path} has no passage that is labelled or marked as checked.")
         report_unchecked(coders)
         items += own
+    keys = Counter((item.document, item.key) for item in items if item.key)
+    if any(count > 1 for count in keys.values()):
+        raise PubentError("Some passages are by several coders. Merge with `pubent agree`.")
     return items
 
 
@@ -109,6 +111,9 @@ def write_items(
     check_new(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     passages = (item.passage for item in items)
+    lost = [name for name in FACTS[1:] if any(getattr(c, name) for i in items for c in i.codings)]
+    if lost and path.suffix.lower() not in (".xlsx", ".json"):
+        print(f"{path} has no place for: {', '.join(lost)}. Keep the file that it came from.")
     match path.suffix.lower():
         case ".xlsx":
             write_sheet(path, numbered(items), facts, types, labels, checked)

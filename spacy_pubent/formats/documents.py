@@ -10,14 +10,15 @@ from pathlib import Path
 from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.readers import Records, read_records
 from spacy_pubent.formats.records import LONGEST_DOCUMENT, Problem, Record
-from spacy_pubent.formats.roles import NONE, Columns, column_key, roles_of, with_role
+from spacy_pubent.formats.roles import NONE, Columns, column_key, role_of, roles_of, with_role
 from spacy_pubent.sources.files import open_files
 from spacy_pubent.sources.tables import Row
 from spacy_pubent.text.dates import AmbiguousDate, day_comes_first, iso_date
 
 _MISSING = ("", "NA", "N/A", "NULL", "None", "NaT", "nan")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
-_WORDS_OF_A_LABEL = 12
+_PROSE = re.compile(r"(?:[\W\d_]*+[^\W\d_]++){13}")
+"""More than twelve words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Document:
 class Column:
     name: str
     longest: int = 0
-    is_prose: bool = False
+    holds_text: bool = False
 
 
 @dataclass
@@ -44,6 +45,7 @@ class _Evidence:
 
     names: dict[str, None] = field(default_factory=dict)
     texts: set[str] = field(default_factory=set)
+    prose: set[str] = field(default_factory=set)
     orders: set[bool | None] = field(default_factory=set)
     ambiguity: str = ""
 
@@ -114,7 +116,7 @@ class Documents:
             yield Problem(record.place, reason, own_id)
         else:
             if written and not date:
-                reason = f"'{written[:30]}' is no date, so the document counts as undated."
+                reason = "its date cannot be read, so it counts as undated. Write it as 2021-03-31."
                 yield Problem(record.place, reason, own_id, is_failure=False)
             yield Document(own_id, file, record.place, date, texts, other)
 
@@ -159,16 +161,23 @@ class Documents:
         except AmbiguousDate as error:
             evidence.ambiguity = evidence.ambiguity or f"{record.place}: {error}"
         for name, cell in other.items():
-            column = self.passed.setdefault(name.lower(), Column(name))
+            is_text = role_of(name) in (("head", 1), ("body", 1))
+            column = self.passed.setdefault(name.lower(), Column(name, holds_text=is_text))
             column.longest = max(column.longest, len(cell))
-            column.is_prose = column.is_prose or len(cell.split(None, 20)) > _WORDS_OF_A_LABEL
+            if name not in evidence.prose and _PROSE.match(cell):
+                evidence.prose.add(name)
+                column.holds_text = True
+        evidence.prose.update(name for name, cell in texts.items() if _PROSE.match(cell))
 
     def _settle(self, name: str, evidence: _Evidence) -> bool | None:
         """Refuse a file without text, and return whether its dates begin with the day."""
-        has_body = self._columns.texts or with_role("body", list(evidence.texts))
-        others = (self.passed.get(column.lower()) for column in evidence.names)
+        if self._columns.texts:
+            is_sure = len(evidence.texts) == len({*map(column_key, self._columns.texts)})
+        else:
+            bodies = with_role("body", list(evidence.texts))
+            is_sure = any(role_of(own)[1] == 1 or own in evidence.prose for own in bodies)
         # Headlines alone are a corpus too, unless a longer column may be the body.
-        is_doubtful = not has_body and any(own and own.is_prose for own in others)
+        is_doubtful = not is_sure and evidence.prose - evidence.texts
         if evidence.names and (not evidence.texts or is_doubtful):
             raise PubentError(
                 f"{name} has the columns {', '.join(evidence.names)}. Say which hold the text with "

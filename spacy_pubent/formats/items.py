@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.labels import text_hash
-from spacy_pubent.sources.tables import tidy
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words
 
@@ -41,6 +40,8 @@ class Item:
     note: str = ""
     key: str = ""
     """Names the item within its file, and shows whether its text was changed."""
+    rejected: tuple[Coding, ...] = ()
+    """What was put to the coder as a mention, and is none."""
 
     @classmethod
     def of(cls, passage: Passage, note: str = "") -> "Item":
@@ -80,7 +81,7 @@ def numbered(items: Iterable[Item]) -> list[Item]:
 
 
 def seal(text: str) -> str:
-    return text_hash(tidy(text))[:6]
+    return text_hash(text.strip().replace("\r\n", "\n"))[:6]
 
 
 def faults_of(text: str, codings: Iterable[tuple[str, Coding]]) -> list[str]:

@@ -67,8 +67,11 @@ def read_tasks(tasks: Any, name: str) -> dict[str, Coded]:
             for coder, annotation in {_coder(own): own for own in done}.items():
                 codings = _codings(data["text"], annotation["result"])
                 faults += faults_of(data["text"], ((place, coding) for coding in codings))
-                rest = (str(data.get(key) or "") for key in ("document", "date", "note", "item"))
-                coders[coder].items.append(Item(data["text"], codings, *rest))
+                document, date, note = (
+                    str(data.get(n) or "") for n in ("document", "date", "note")
+                )
+                key = str(data.get("item") or place)
+                coders[coder].items.append(Item(data["text"], codings, document, date, note, key))
         except PubentError as error:
             faults.append(f"{place}: {error}")
         except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
@@ -95,6 +98,8 @@ def _codings(text: str, results: list[Result]) -> tuple[Coding, ...]:
     for (start, end), region in sorted(regions, key=lambda own: (own[0][0], -own[0][1])):
         if len(region["value"]["labels"]) != 1:
             raise PubentError(f"'{text[start:end]}' needs exactly one label.")
+        if any(other[:2] == (start, end) for other in codings):
+            raise PubentError(f"'{text[start:end]}' is labelled twice. Remove one.")
         own = facts[region.get("id", "")]
         actor, party, gender, kind = (own.get(name, "") for name in FACTS)
         level = 1 + sum(other.start <= start and end <= other.end for other in codings)

@@ -14,6 +14,8 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"^[^\S\n]*(?:End of Document|Ende des Dokuments)[^\S\n]*$", re.M)
 _LISTED = re.compile(r"^(?:Documents?|Dokumente?) \((\d+)\)\s*$", re.M)
+_COVER = re.compile(r"^(?:Job Number|Auftragsnummer):", re.M)
+_LENGTH = re.compile(r"(?:Length|Länge):\s")
 _FIELD = re.compile(r"([\w -]{3,20}):\s(.*)", re.S)
 _COPYRIGHT = re.compile(r"Copyright\b|©|All Rights Reserved|Alle Rechte vorbehalten", re.I)
 _BODY, _AFTER_BODY = ("Body", "Text"), ("Classification", "Klassifizierung")
@@ -45,6 +47,8 @@ def split_export(name: str, text: str) -> Iterator[Record | Problem] | None:
                 "that its cover lists. Download it again."
             )
         return _articles(name, parts[:-1], is_wrapped=False)
+    if _LISTED.search(text) and _COVER.search(text):
+        return iter([Problem(name, "it is a cover without articles.", is_failure=False)])
     _check_single(name, text)
     return None
 
@@ -88,17 +92,38 @@ def _wrapped(article: str) -> Row | None:
     rest = blocks[dated + 1 :]
     if rest and rest[-1].startswith(_CENTRED) and _COPYRIGHT.match(rest[-1].strip()):
         rest.pop()
-    runs: list[list[str]] = [[]]
-    for block in rest:
-        if _field(block, cells, capitals=True):
-            runs.append([])
-        elif not (block.startswith(_CENTRED) and _COPYRIGHT.match(block.strip())):
-            runs[-1].append(block.strip())
-    head, *body = runs
-    paragraphs = [paragraph for run in body for paragraph in run]
+    rest = [b.strip() for b in rest if not (b.startswith(_CENTRED) and _COPYRIGHT.match(b.strip()))]
+    # Fields stand in two runs; a paragraph between them that begins like one is text.
+    are_fields = [_field(block, {}, capitals=True) for block in rest]
+    first = are_fields.index(True) if any(are_fields) else len(rest)
+    opening = next((n for n in range(first, len(rest)) if not are_fields[n]), len(rest))
+    closing = next(
+        (n for n in range(opening, len(rest)) if _is_closing(rest, are_fields, n)), len(rest)
+    )
+    for block, is_field in zip(
+        rest[first:opening] + rest[closing:],
+        are_fields[first:opening] + are_fields[closing:],
+        strict=True,
+    ):
+        _continue(block, cells, is_field)
+    head, paragraphs = rest[:first], rest[opening:closing]
     if not paragraphs:  # No field stands between headline and body.
         head, paragraphs = head[:1], head[1:]
     return _with_text(cells, " ".join(head), [re.sub(r"\s*\n\s*", " ", p) for p in paragraphs])
+
+
+def _is_closing(blocks: list[str], are_fields: list[bool], position: int) -> bool:
+    """Whether the fields after the body begin here. Only a caption may have several paragraphs."""
+    is_caption = blocks[position].partition(":")[0].title() in _CAPTIONS
+    return are_fields[position] and (is_caption or all(are_fields[position:]))
+
+
+def _continue(block: str, cells: Row, is_field: bool) -> None:
+    """A block is a field, or more of the field before it."""
+    if is_field:
+        _field(block, cells)
+    elif (last := next(reversed(cells))) != "date" and not _COPYRIGHT.match(block):
+        cells[last] += " " + tidy(block)
 
 
 def _headed(article: str) -> Row | None:
@@ -107,15 +132,16 @@ def _headed(article: str) -> Row | None:
     opening = next((n for n, line in enumerate(lines) if line in _BODY), None)
     if opening is None:
         return None
-    # The last date before the fields, since a headline may be a date too.
+    # The last date before the length, since a headline may be a date too.
     head = lines[:opening]
-    fields = next((n for n, line in enumerate(head) if _field(line, {}) and n > 2), len(head))
+    fields = next((n for n, line in enumerate(head) if _LENGTH.match(line)), len(head))
     dated = max((n for n in range(2, fields) if is_date(head[n])), default=None)
     if dated is None:
         return None
     cells = {"outlet": tidy(head[dated - 1]), "date": tidy(head[dated])}
     for line in head[dated + 1 :]:
-        _field(line, cells)
+        _continue(line, cells, _field(line, {}))
+    headline = head[dated - 2 if _LISTED.search(article) else 0 : dated - 1]
     body = lines[opening + 1 :]
     end = next((n for n, line in enumerate(body) if line in _AFTER_BODY), len(body))
     for line in body[end:]:
@@ -125,7 +151,7 @@ def _headed(article: str) -> Row | None:
         _field(body.pop(), cells)
     end = next((n for n, line in enumerate(body) if line in _CAPTIONS), len(body))
     cells |= {"graphic": " ".join(body[end + 1 :])} if body[end + 1 :] else {}
-    return _with_text(cells, head[dated - 2], body[:end])
+    return _with_text(cells, " ".join(headline), body[:end])
 
 
 def _with_text(cells: Row, headline: str, paragraphs: list[str]) -> Row:

@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 4096
 _FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 # A German Excel splits a comma-separated file at semicolons and line ends, whatever is quoted.
 _INNER_FORMULA = re.compile(r"(?<=[;\n])(?='*\"*(?:=|[+@-][^;\n]*[(|]))")
-_NUMBER = re.compile(r"[+-]\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[+-](?:\d*[.,]?\d+(?:[eE][+-]?\d+)?)?")
 
 
 def as_text(cell: str) -> str:

@@ -1,5 +1,6 @@
 """The records in a file of any kind that a corpus comes in."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ from spacy_pubent.formats.nexis import split_export
 from spacy_pubent.formats.plenary import read_plenary
 from spacy_pubent.formats.records import Problem, Record
 from spacy_pubent.sources.files import DAMAGED, File
-from spacy_pubent.sources.tables import HeaderTest, cell_text, tables_in, tidy
+from spacy_pubent.sources.tables import DELIMITERS, HeaderTest, cell_text, tables_in, tidy
 
 Records = Iterator[Record | Problem]
 
@@ -59,7 +60,9 @@ def _table(file: File, known: HeaderTest) -> Records:
                 yield Record(place, table.row(cells))
             except PubentError as error:
                 yield Problem(place, str(error))
-    if not has_header:
+    if not has_header and not skipped:
+        yield Problem(file.name, "it is empty.", is_failure=False)
+    elif not has_header:
         begins = ", ".join(cell[:30] for _, cells in skipped[:1] for cell in cells[:12])
         raise PubentError(
             f"{file.name} has no header row with the text column. It begins with: {begins}. Name "
@@ -71,7 +74,7 @@ def _table(file: File, known: HeaderTest) -> Records:
 
 def _as_cell(value: Any) -> str:
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        value = json.dumps(value, ensure_ascii=False, default=str)
     text = value.decode(errors="replace") if isinstance(value, bytes) else cell_text(value)
     # Half of an emoji, where a tweet was cut short, can be written in no encoding.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -106,10 +109,23 @@ def _object(place: str, value: Any) -> Record | Problem:
 def arrow_records(name: str, batches: Iterable[pa.RecordBatch]) -> Records:
     number = 0
     for batch in batches:
+        batch = pa.record_batch([*map(_in_microseconds, batch.columns)], batch.schema.names)
         for start in range(0, len(batch), _ROWS_AT_ONCE):
             for row in batch.slice(start, _ROWS_AT_ONCE).to_pylist():
                 number += 1
                 yield _object(f"{name}, row {number}", row)
+
+
+def _in_microseconds(column: pa.Array) -> pa.Array:
+    """Python's times have no nanoseconds."""
+    is_time = pa.types.is_timestamp(column.type)
+    return column.cast(pa.timestamp("us", column.type.tz), safe=False) if is_time else column
+
+
+def _is_header(line: str, known: HeaderTest) -> bool:
+    """A line of prose may begin with `Text,` too, but has no tab and no second name."""
+    rows = {own: next(csv.reader([line], delimiter=own), []) for own in DELIMITERS}
+    return any(cells[1:] and known(cells) > (own != "\t") for own, cells in rows.items())
 
 
 def _document(file: File, known: HeaderTest) -> Records:
@@ -119,14 +135,14 @@ def _document(file: File, known: HeaderTest) -> Records:
         else:
             with file.text() as stream:
                 header = stream.readline(10_000)
-                is_table = "\t" in header and known(header.split("\t"))
+                is_table = _is_header(header, known)
                 text = "" if is_table else header + stream.read(_LARGEST_TEXT_FILE)
             if len(text) >= _LARGEST_TEXT_FILE:
                 raise PubentError(f"it has over {_LARGEST_TEXT_FILE:,} characters. Split it.")
     except PubentError as error:
         yield Problem(file.name, str(error), file.name)
         return
-    if file.suffix == ".txt" and is_table:  # Excel's "Unicode text".
+    if file.suffix == ".txt" and is_table:  # As from R, or Excel's "Unicode text".
         yield from _table(file, known)
     elif articles := split_export(file.name, text):
         yield from articles

@@ -24,9 +24,14 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_.-]", "", tidy(name)).casefold()
 
 
+def role_of(column: str) -> tuple[str, int]:
+    """With its rank: 1 for the most usual names."""
+    return _usual().get(column_key(column), ("", 0))
+
+
 def with_role(role: str, columns: Sequence[str]) -> list[str]:
     """The columns whose names are usual for the role, and of those the most usual."""
-    ranks = {c: own[1] for c in columns if (own := _usual().get(column_key(c), ("", 0)))[0] == role}
+    ranks = {column: role_of(column)[1] for column in columns if role_of(column)[0] == role}
     return [column for column, rank in ranks.items() if rank == min(ranks.values())]
 
 
@@ -39,7 +44,7 @@ class Roles:
 
 @dataclass(frozen=True)
 class Columns:
-    """What the user said. An empty value is found by its usual names."""
+    """What the user said. What is empty, or what a file lacks, is found by its usual names."""
 
     texts: tuple[str, ...] = ()
     id: str = ""
@@ -60,7 +65,7 @@ def roles_of(columns: tuple[str, ...], given: Columns) -> Roles:
     keys = {column_key(column): column for column in columns}
 
     def single(role: str, option: str, name: str = "") -> str:
-        if name:
+        if name == NONE or column_key(name) in keys and name:
             return keys.get(column_key(name), "")
         found = with_role(role, columns)
         if len(found) > 1:

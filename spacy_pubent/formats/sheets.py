@@ -20,14 +20,16 @@ from spacy_pubent.formats.records import DATA
 from spacy_pubent.gazetteer.facts import parse_gender
 from spacy_pubent.sources.tables import Row, read_table, tidy
 from spacy_pubent.text.mentions import LABELS, standard_label
-from spacy_pubent.text.words import Words, split_words
+from spacy_pubent.text.words import Words, canonical_text, split_words
+
+Placed = tuple[str, Row]
 
 NO_MENTION = "NONE"
 _WIDTHS = {"passage": 90, "checked": 9, "mention": 34, "label": 13, "actor": 22, "party": 12}
 _WIDTHS |= {"gender": 8, "type": 14, "level": 6, "note": 30, "item": 12}
 _HIDDEN = ("start", "document", "date", "labels")
 _SPARE_ROWS = 2
-_NOT_YET = ("", "no", "nein", "false", "falsch", "0", "?", "-")
+_DONE = ("x", "1", "j", "ja", "y", "yes", "ok", "true", "wahr", "✓", "✔")
 _POINTED = re.compile(r"(.*)\[(.+)\](.*)", re.S)
 
 
@@ -41,9 +43,9 @@ def write_sheet(
 ) -> None:
     """`facts` are the columns to code besides the label; those that have values come anyway."""
     codings = [coding for item in items for coding in item.codings]
-    labels = list(dict.fromkeys([*labels, *(coding.label for coding in codings)]))
+    labels = list(dict.fromkeys([*labels, *filter(None, (own.label for own in codings))]))
     shown = {n: n in facts or any(getattr(c, n) for c in codings) for n in FACTS}
-    shown |= {"level": any(c.level > 1 for c in codings), "note": any(i.note for i in items)}
+    shown |= {"level": any(c.level > 1 for c in codings)}
     columns = [*(name for name in _WIDTHS if shown.get(name, True)), *_HIDDEN]
     lines = [
         row["text"]
@@ -84,7 +86,8 @@ def write_sheet(
             write_cells(sheet, row, (first.get(name, "") for name in columns), head)
             _highlight(sheet, row, item, marked, head)
             own = [
-                c._asdict() | {"mention": tidy(item.text[c.start : c.end])} for c in item.codings
+                c._asdict() | {"mention": canonical_text(item.text[c.start : c.end])}
+                for c in item.codings
             ]
             for cells in (*own, *[{}] * _SPARE_ROWS):
                 row += 1
@@ -105,7 +108,7 @@ def _applies(instruction: Row, columns: list[str], labels: list[str]) -> bool:
 def _highlight(sheet: Any, row: int, item: Item, marked: Any, style: Any) -> None:
     parts: list[Any] = []
     reached = 0
-    for own in (coding for coding in item.codings if coding.level == 1):
+    for own in (coding for coding in item.codings if coding.level == 1 and coding.label):
         parts += [item.text[reached : own.start], marked, item.text[own.start : own.end]]
         reached = own.end
     parts = [part for part in (*parts, item.text[reached:]) if part != ""]
@@ -114,50 +117,86 @@ def _highlight(sheet: Any, row: int, item: Item, marked: Any, style: Any) -> Non
 
 
 def read_sheet(path: Path) -> Coded:
-    """As XLSX or CSV. Rows may be added, deleted and sorted."""
-    groups: dict[str, list[tuple[str, Row]]] = defaultdict(list)
-    key = ""
-    for number, cells in read_table(path, "item"):
-        row = (
-            cells if path.suffix.lower() == ".xlsx" else {k: from_text(v) for k, v in cells.items()}
-        )
-        key = row["item"] or key  # A row that was inserted belongs to the one above.
-        groups[key].append((f"{path}, row {number}", defaultdict(str, row)))
-    coded, faults = Coded(), []
+    """As XLSX or CSV. Rows may be added, copied, deleted and sorted."""
+    coded = Coded()
+    faults: list[str] = []
+    groups = _by_item(path, faults)
     for key, rows in groups.items():
         heads = [(place, row) for place, row in rows if row["passage"]]
-        if len(heads) != 1 or seal(heads[0][1]["passage"]) != key.rpartition("_")[2]:
+        sealed = [own for own in heads if seal(own[1]["passage"]) == key.rpartition("_")[2]]
+        marks = {row["checked"].casefold() for _, row in rows} - {""}
+        if not sealed:
             faults.append(
                 f"{rows[0][0]}: the passage of '{key}' is missing or changed. Restore it."
             )
-        elif all(row["checked"].casefold() in _NOT_YET for _, row in rows):
+        elif others := [place for place, row in heads if row is not sealed[0][1]]:
+            faults.append(
+                f"{others[0]}: '{key}' has its passage in {sealed[0][0]}. Write a mention under "
+                "'mention', and keep one copy of the sheet."
+            )
+        elif not marks or not marks <= set(_DONE):
             coded.unchecked.append(heads[0][0])
         else:
-            head = heads[0][1]
-            text = head["passage"].replace("\r\n", "\n")
-            codings = list(_codings(text, rows, head["labels"].split("|"), faults))
-            faults += faults_of(text, codings)
-            own = tuple(sorted(coding for _, coding in codings))
-            coded.items.append(Item(text, own, head["document"], head["date"], head["note"], key))
+            coded.items.append(_item(heads[0][1], rows, faults))
     refuse(faults)
+    numbers = {int(match[1]) for key in groups if (match := re.match(r"p(\d{1,6})_", key))}
+    deleted = sorted(set(range(1, max(numbers, default=0))) - numbers)
+    coded.unchecked += [f"{path}, the deleted item p{number}" for number in deleted]
     return coded
 
 
+def _by_item(path: Path, faults: list[str]) -> dict[str, list[Placed]]:
+    """A row belongs to the passage above it or, once the sheet was sorted, to the one it names."""
+    rows, above = [], ""
+    for number, cells in read_table(path, "item"):
+        is_exact = path.suffix.lower() == ".xlsx"
+        row = defaultdict(str, {k: v if is_exact else from_text(v) for k, v in cells.items()})
+        above = row["item"] if row["passage"] and row["labels"] else above
+        rows.append((f"{path}, row {number}", row, above))
+
+    def origin(row: Row) -> tuple[str, str]:
+        return row["item"], row["start"] or row["mention"]
+
+    at_home = {origin(row) for _, row, key in rows if row["item"] == key and _is_filled(row)}
+    is_sorted = any(r["item"] not in ("", key) and origin(r) not in at_home for _, r, key in rows)
+    groups: dict[str, list[Placed]] = defaultdict(list)
+    for place, row, key in rows:
+        if is_sorted and not row["item"]:
+            faults.append(f"{place}: rows were moved. Copy its passage's 'item' into this row.")
+        elif is_sorted or row["item"] == key:
+            groups[row["item"]].append((place, row))
+        else:  # It was inserted, or copied from another passage.
+            groups[key].append((place, row | {"start": ""}))
+    return groups
+
+
+def _is_filled(row: Row) -> bool:
+    return any(row[name] for name in ("mention", "label", *FACTS))
+
+
+def _item(head: Row, rows: list[Placed], faults: list[str]) -> Item:
+    text, labels = head["passage"].replace("\r\n", "\n"), head["labels"].split("|")
+    filled = [(place, row) for place, row in rows if _is_filled(row)]
+    kept = [(place, row) for place, row in filled if row["label"].upper() != NO_MENTION]
+    codings = list(_codings(text, kept, labels, faults))
+    faults += faults_of(text, codings)
+    denied = [(place, row) for place, row in filled if row["label"].upper() == NO_MENTION]
+    rejected = tuple(coding for _, coding in _codings(text, denied, [NO_MENTION], []))
+    notes = "\n".join(dict.fromkeys(row["note"] for _, row in rows if row["note"]))
+    own = tuple(sorted(coding for _, coding in codings))
+    return Item(text, own, head["document"], head["date"], notes, head["item"], rejected)
+
+
 def _codings(
-    text: str, rows: list[tuple[str, Row]], labels: list[str], faults: list[str]
+    text: str, filled: list[Placed], labels: list[str], faults: list[str]
 ) -> Iterator[tuple[str, Coding]]:
     words = split_words(text)
     allowed = {label.casefold(): label for label in (*filter(None, labels), *LABELS)}
-    filled = [
-        (p, row) for p, row in rows if any(row[name] for name in ("mention", "label", *FACTS))
-    ]
-    filled = [(place, row) for place, row in filled if row["label"].upper() != NO_MENTION]
     choices = ", ".join([*dict.fromkeys(allowed.values()), NO_MENTION])
     taken: list[Coding] = []
     # The model's rows first, since an added one means words that those leave free.
-    for position, (place, row) in enumerate(
-        ordered := sorted(filled, key=lambda r: not r[1]["start"])
-    ):
+    ordered = sorted(filled, key=lambda placed: not placed[1]["start"])
+    for position, (place, row) in enumerate(ordered):
         try:
             label = allowed.get(standard_label(row["label"]).casefold())
             if not (label and row["mention"] and re.fullmatch(r"[1-9]?(\.0)?", row["level"])):

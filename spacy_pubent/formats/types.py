@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-from srsly.ruamel_yaml import YAMLError
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.items import Item, refuse
@@ -21,7 +20,6 @@ OTHER = "other"
 SHIPPED = "dboes"
 
 _MARKED = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.S)
-_FIELDS = {"label": str, "definition": str, "synonyms": list, "examples": list}
 _VALID = "court: {label: AUTHORITY, definition: ..., synonyms: [...], examples: ['am [[BGH]] ...']}"
 
 
@@ -50,23 +48,24 @@ def read_types(source: str | dict[str, Any]) -> list[FineType]:
     if not path.is_file():
         raise PubentError(f"{path} does not exist. Give a file of types, or '{SHIPPED}'.")
     with path.open("rb") as stream, File(str(path), stream).text() as text:
-        try:
-            return _parsed(srsly.yaml_loads(text.read()), str(path))
-        except (YAMLError, ValueError) as error:
-            if isinstance(error, PubentError):
-                raise
-            raise PubentError(f"{path}: {error}\nWrite each type as\n{_VALID}") from None
+        written = text.read()
+    try:
+        stored = srsly.yaml_loads(written)
+    except ValueError as error:
+        raise PubentError(f"{path}: {error}\nWrite each type as\n{_VALID}") from None
+    return _parsed(stored, str(path))
+
+
+def _is_valid(key: str, value: Any) -> bool:
+    if key in ("synonyms", "examples"):
+        return isinstance(value, list) and all(isinstance(e, str) and e.strip() for e in value)
+    return key in ("label", "definition") and isinstance(value, str)
 
 
 def _parsed(stored: Any, place: str) -> list[FineType]:
     types = []
     for name, own in stored.items() if isinstance(stored, dict) else ():
-        is_valid = isinstance(own, dict) and all(
-            isinstance(value, _FIELDS.get(key, type(None)))
-            and all(isinstance(entry, str) and entry.strip() for entry in value)
-            for key, value in own.items()
-            if key not in ("label", "definition") or not isinstance(value, str)
-        )
+        is_valid = isinstance(own, dict) and all(_is_valid(*field) for field in own.items())
         if not is_valid or not own.keys() - {"label"}:
             raise PubentError(f"{place}: the type '{name}' cannot be read. Write it as\n{_VALID}")
         label, examples = standard_label(own.get("label", "")), own.get("examples", ())
@@ -103,13 +102,15 @@ def corrected(types: Sequence[FineType], corrections: Iterable[tuple[Pair, str]]
     by_name = {own.name.casefold(): own for own in types}
     for pair, name in corrections:
         own = by_name.get(name.casefold(), FineType(OTHER))
-        if pair not in own.examples:
-            by_name[own.name.casefold()] = replace(own, examples=(*own.examples, pair))
+        for key, other in by_name.items():
+            by_name[key] = replace(other, examples=tuple(e for e in other.examples if e != pair))
+        kept = (example for example in own.examples if example != pair)
+        by_name[own.name.casefold()] = replace(own, examples=(*kept, pair))
     return list(by_name.values())
 
 
-def corrections_in(items: Iterable[Item], types: Sequence[FineType]) -> list[tuple[Pair, str]]:
-    """Every reviewed mention that has a type."""
+def corrections_in(items: Sequence[Item], types: Sequence[FineType]) -> list[tuple[Pair, str]]:
+    """Every reviewed mention that has a type, and as `other` those that are none."""
     names = [*dict.fromkeys([*(own.name for own in types), OTHER])]
     typed = [(item, coding) for item in items for coding in item.codings if coding.type]
     refuse(
@@ -120,4 +121,5 @@ def corrections_in(items: Iterable[Item], types: Sequence[FineType]) -> list[tup
             if own.type.casefold() not in map(str.casefold, names)
         ]
     )
+    typed += [(item, own._replace(type=OTHER)) for item in items for own in item.rejected]
     return [(Pair.around(item.text, own.mention), own.type) for item, own in typed]

@@ -161,7 +161,9 @@ def _seats(facts: Facts) -> set[tuple[str, str]]:
 def _joined(known: Actor, other: Actor) -> Actor:
     """What is known stays; the other adds names, terms, and facts that were missing."""
     facts = Facts._make(
-        tuple(dict.fromkeys(own + new)) if isinstance(own, tuple) else own or new
+        tuple(dict.fromkeys(own + new))
+        if isinstance(own, tuple) and isinstance(new, tuple)
+        else own or new
         for own, new in zip(known.facts, other.facts, strict=True)
     )
     fresh = [form for form in dict.fromkeys(other.forms) if form not in known.forms]

@@ -1,6 +1,7 @@
 """The one place that writes mentions to a `Doc`, and reads them back."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc, Span, SpanGroup
@@ -25,7 +26,9 @@ def text_of(doc: Doc) -> str:
     """`doc.text`, in a third of the time, as it makes no `Token`s."""
     orths, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
     distinct = set(orths)
-    forms = dict(zip(distinct, map(doc.vocab.strings.__getitem__, distinct), strict=True))
+    forms: dict[int, Any] = dict(
+        zip(distinct, map(doc.vocab.strings.__getitem__, distinct), strict=True)
+    )
     pairs = zip(orths, spaces, strict=True)
     return "".join([forms[orth] + " " if space else forms[orth] for orth, space in pairs])
 

@@ -10,7 +10,7 @@ import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf
@@ -72,18 +72,29 @@ class File:
         return match.encoding.replace("utf_8", "utf_8_sig")
 
 
-def paths_in(path: Path, skipped: Path | None = None) -> list[tuple[str, Path]]:
+def paths_in(
+    path: Path, is_skipped: Callable[[Path], bool] = lambda _: False
+) -> list[tuple[str, Path]]:
     """The file, or the files below the folder, each with its name from there."""
     if not path.exists():
         raise PubentError(f"{path} does not exist. Check the path.")
     if not path.is_dir():
         return [(unicodedata.normalize("NFC", path.name), path)]
-    found = (
-        (unicodedata.normalize("NFC", own.relative_to(path).as_posix()), own)
-        for own in path.rglob("*")
-        if own.is_file() and not (skipped and own.absolute().is_relative_to(skipped.absolute()))
-    )
-    return sorted(entry for entry in found if not _CLUTTER.search(entry[0]))
+    seen, found = set(), []
+
+    def walk(folder: Path) -> None:
+        seen.add(folder.resolve())  # Links may lead in a circle.
+        for own in sorted(folder.iterdir()):
+            name = unicodedata.normalize("NFC", own.relative_to(path).as_posix())
+            if _CLUTTER.search(name + "/" * own.is_dir()):
+                continue
+            if not own.is_dir():
+                found.append((name, own))
+            elif own.resolve() not in seen and not is_skipped(own):
+                walk(own)
+
+    walk(path)
+    return found
 
 
 def open_files(name: str, path: Path) -> Iterator[File]:

@@ -2,9 +2,9 @@
 
 import csv
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
@@ -15,10 +15,13 @@ from spacy_pubent.sources.files import DAMAGED, File
 
 Row = dict[str, str]
 Rows = Iterator[tuple[int, list[str]]]
+Dialect = dict[str, Any]
 HeaderTest = Callable[[list[str]], int]
 """How many cells of a row are known column names; 0 if the row cannot be the header."""
 
+DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
+_LONGEST_NAME = 100
 _NO_DELIMITER = "\x1f"
 csv.field_size_limit(1 << 27)
 
@@ -30,14 +33,17 @@ class Table:
     name: str
     header: list[str]
     rows: Rows
+    is_sheet: bool = False
 
     def row(self, cells: list[str]) -> Row:
-        if any(map(str.strip, cells[len(self.header) :])):
+        beyond = enumerate(cells[len(self.header) :], len(self.header) + 1)
+        unnamed = {f"column_{number}": cell for number, cell in beyond if cell.strip()}
+        if unnamed and not self.is_sheet:
             raise PubentError(
                 f"{len(cells)} cells under {len(self.header)} columns. Put quotation marks around "
                 "a cell that contains the separator, and name every column."
             )
-        return dict(zip(self.header, cells, strict=False))
+        return dict(zip(self.header, cells, strict=False)) | unnamed
 
 
 def tidy(cell: str) -> str:
@@ -64,13 +70,14 @@ def tables_in(file: File, known: HeaderTest, strict: bool = True) -> Iterator[Ta
 
 
 def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:
-    """Each row with its number, under the first header that has a column called `key`."""
+    """Each row with its number, under each header that has a column called `key`."""
     if not path.is_file():
         raise PubentError(f"{path} does not exist. Check the path.")
 
     def known(cells: list[str]) -> int:
         return key in (tidy(cell).casefold() for cell in cells)
 
+    has_header = False
     with path.open("rb") as stream:
         for table in tables_in(File(str(path), stream), known, strict=False):
             if table.header:
@@ -81,32 +88,33 @@ def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:
                     except PubentError as error:
                         raise PubentError(f"{path}, row {number}: {error}") from None
                     yield number, dict.fromkeys(columns, "") | row
-                return
-    raise PubentError(
-        f"{path} has no header row with the column '{key}'. Add one and save the file as CSV."
-    )
+                has_header = True
+    if not has_header:
+        raise PubentError(f"{path} has no header row with the column '{key}'. Add one.")
 
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def _fitness(cells: list[str], known: HeaderTest) -> tuple[int, bool]:
-    """A title above the header may be a column's name too, but stands alone."""
-    count = known(cells)
-    return count, bool(count) and sum(map(bool, cells)) > 1
+def _header_row(rows: list[list[str]], known: HeaderTest) -> int | None:
+    """The first that names a column. A title above it may too, but has fewer cells."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    named = [n for n, cells in enumerate(rows) if known(cells)]
+    short = [n for n in named if max(map(len, rows[n])) <= _LONGEST_NAME] or named
+    return max(short, key=lambda n: (filled[n] > 1, filled[n] >= max(filled) - 1), default=None)
 
 
-def _table(name: str, rows: Rows, known: HeaderTest) -> Table:
+def _table(name: str, rows: Rows, known: HeaderTest, may_be_from_r: bool = False) -> Table:
     rows = _filled(rows)
     first = list(islice(rows, _ROWS_ABOVE_HEADER))
-    top = max(range(len(first)), key=lambda n: _fitness(first[n][1], known), default=0)
-    if not first or not known(first[top][1]):
+    if (top := _header_row([cells for _, cells in first], known)) is None:
         return Table(name, [], iter(first))
     header, below = list(map(tidy, first[top][1])), first[top + 1 :]
-    # R's write.table has no name for its column of row numbers.
-    if below and all(len(c) == len(header) + 1 and c[0].isdigit() for _, c in below):
-        header = ["", *header] if any(cells[-1] for _, cells in below) else header
+    # R's write.table has no name for its column of row names.
+    is_wider = {len(cells) for _, cells in below} == {len(header) + 1}
+    if may_be_from_r and is_wider and len({cells[0] for _, cells in below}) == len(below):
+        header = ["", *header]
     names: dict[str, str] = {}
     for number, column in enumerate(header, 1):
         column = column or f"column_{number}"
@@ -127,10 +135,10 @@ def _sheets(file: File, known: HeaderTest) -> Iterator[Table]:
         sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
         rows = ([unescape(cell_text(value)) for value in row] for row in sheet.values)
         name = f"{file.name}, sheet {sheet.title}" if book.worksheets[1:] else file.name
-        yield _table(name, enumerate(rows, 1), known)
+        yield replace(_table(name, enumerate(rows, 1), known), is_sheet=True)
 
 
-def _rows(file: File, dialect: dict[str, Any]) -> Rows:
+def _rows(file: File, dialect: Dialect) -> Generator[tuple[int, list[str]], None, None]:
     number = 0
     with file.text() as text:
         try:
@@ -147,34 +155,39 @@ def _csv(file: File, known: HeaderTest, strict: bool) -> Iterator[Table]:
     with file.text() as text:
         lines = [line[:10_000] for line in islice(text, 2 * _ROWS_ABOVE_HEADER)]
 
-    def header_of(delimiter: str) -> list[str]:
-        readers = (csv.reader([line], delimiter=delimiter, skipinitialspace=True) for line in lines)
-        return max(chain(*readers), key=lambda cells: _fitness(cells, known), default=[])
+    def header_of(delimiter: str) -> tuple[list[str], str]:
+        rows = [
+            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines
+        ]
+        top = _header_row(rows, known)
+        return ([], "") if top is None else (rows[top], lines[top])
 
-    headers = {delimiter: header_of(delimiter) for delimiter in ",;\t|"}
-    delimiter = max(headers, key=lambda d: (_fitness(headers[d], known), len(headers[d])))
-    header = headers[delimiter]
-    if len(header) == 1 and known(header):
-        delimiter = _NO_DELIMITER
-    is_spaced = any(delimiter + " " in line and known(line.split(delimiter)) for line in lines)
-    dialect = {"delimiter": delimiter, "skipinitialspace": is_spaced or not strict}
-    if strict and known(header):
-        dialect = _quoting(file, dialect | {"strict": True}, known)
-    with closing(_rows(file, dialect)) as rows:  # type: ignore[type-var]
-        yield _table(file.name, rows, known)
+    headers = {delimiter: header_of(delimiter) for delimiter in DELIMITERS}
+    delimiter = max(headers, key=lambda own: (known(headers[own][0]), len(headers[own][0])))
+    header, line = headers[delimiter]
+    is_spaced = delimiter + " " in line
+    dialect: Dialect = {"delimiter": _NO_DELIMITER if len(header) == 1 else delimiter}
+    dialect |= {"skipinitialspace": is_spaced or not strict}
+    ends_open = all(own.rstrip("\r\n").endswith(delimiter) for own in lines[1:])
+    may_be_from_r = line.startswith('"') or delimiter == "\t" and not ends_open
+
+    def table(dialect: Dialect) -> Iterator[Table]:
+        with closing(_rows(file, dialect)) as rows:
+            yield _table(file.name, rows, known, may_be_from_r)
+
+    yield from table(_quoting(table, dialect | {"strict": True}) if strict and header else dialect)
 
 
-def _quoting(file: File, standard: dict[str, Any], known: HeaderTest) -> dict[str, Any]:
+def _quoting(read: Callable[[Dialect], Iterator[Table]], standard: Dialect) -> Dialect:
     """R's write.table puts a backslash before a quotation mark, and many TSVs quote nothing."""
 
-    def count(dialect: dict[str, Any]) -> int:
-        with closing(_rows(file, dialect)) as rows:  # type: ignore[type-var]
-            table = _table(file.name, rows, known)
+    def count(dialect: Dialect) -> int:
+        for table in read(dialect):
             widths = [len(cells) for _, cells in table.rows]
         is_even = table.header and set(widths) <= {len(table.header)}
         return len(widths) if is_even or dialect is standard else -1
 
-    counted: list[tuple[int, dict[str, Any]]] = []
+    counted: list[tuple[int, Dialect]] = []
     faults = []
     unquoted = [standard | {"quoting": csv.QUOTE_NONE}] * (standard["delimiter"] == "\t")
     for dialect in (standard, standard | {"escapechar": "\\"}, *unquoted):

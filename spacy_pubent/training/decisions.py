@@ -100,33 +100,63 @@ def review_items(open_ones: Sequence[Decision], passages: Sequence[Passage]) -> 
 
 
 def _address(decision: Decision, place: Place) -> str:
-    return f"{text_hash(repr(decision.key))}:{place[1]}:{place[2]}"
+    return ":".join(map(str, (text_hash(repr(decision.key)), *place)))
+
+
+def unsettled(found: Iterable[Decision], log: Sequence[Decision]) -> Iterator[Decision]:
+    """Without what a reviewer has rejected, and without the places that one has decided."""
+    reviewed = [own for own in log if own.by == REVIEWER]
+    rejected = {own.key for own in reviewed if not own.accepted}
+    taken = defaultdict(list)
+    for passage, start, end in (place for own in reviewed for place in own.places):
+        taken[passage].append(Mention(start, end, ""))
+    for own in found:
+        places = tuple(
+            place for place in own.places if not _overlapping(taken[place[0]], *place[1:])
+        )
+        if places and own.key not in rejected:
+            yield replace(own, places=places)
 
 
 def decide(
     open_ones: Sequence[Decision], reviewed: Sequence[Item], least_confidence: float
 ) -> Iterator[Decision]:
-    """A reviewer's majority decides what was reviewed. Of the rest, the confident are accepted."""
-    votes = defaultdict(list)
-    for item in reviewed:
-        key, _, offsets = item.document.partition(":")
-        start, end = (int(edge) if edge.isdigit() else 0 for edge in offsets.partition(":")[::2])
-        marked = _overlapping((coding.mention for coding in item.codings), start, end)
-        is_exact = [(m.start, m.end) for m in marked] == [(start, end)]
-        votes[key].append(marked[0].label if is_exact else None if marked else "")
-    if votes.keys() - {text_hash(repr(own.key)) for own in open_ones}:
+    """A reviewer decides what was reviewed. Of the rest, the confident are accepted."""
+    items = {item.document: item for item in reviewed}
+    if items.keys() - {_address(own, place) for own in open_ones for place in own.places}:
         raise PubentError("The reviewed file is of another round. Give this round's review sheet.")
     for own in open_ones:
-        if given := votes.get(text_hash(repr(own.key))):
-            label, count = Counter(given).most_common(1)[0]
-            # Other boundaries, or a name that is now this and now that, leave the weak labels.
-            is_clear = label is not None and count > len(given) / 2
-            chosen = replace(own, label=label) if is_clear else own
-            if chosen != own:
-                yield replace(own, by=REVIEWER)
-            yield replace(chosen, by=REVIEWER, accepted=is_clear)
+        answers = {p: items[key] for p in own.places if (key := _address(own, p)) in items}
+        if answers:
+            yield from _reviewed(replace(own, by=REVIEWER), answers)
         elif own.confidence >= least_confidence:
             yield replace(own, by=RULE, accepted=True)
+
+
+def _reviewed(own: Decision, answers: dict[Place, Item]) -> Iterator[Decision]:
+    """A majority on the class holds for all places, and each answer for its own place."""
+    marked = {
+        place: _overlapping((coding.mention for coding in item.codings), *place[1:])
+        for place, item in answers.items()
+    }
+    votes = {
+        place: mentions[0].label if mentions else ""
+        for place, mentions in marked.items()
+        if [(m.start, m.end) for m in mentions] in ([], [place[1:]])
+    }
+    label, count = (Counter(votes.values()).most_common(1) or [("", 0)])[0]
+    is_clear = count > len(answers) / 2
+    if not is_clear or label != own.label:
+        yield own
+    if is_clear:
+        yield replace(own, label=label, accepted=True)
+    for place, mentions in marked.items():
+        if not is_clear or votes.get(place) != label:
+            yield replace(own, label="", places=(place,), accepted=True)
+            for new in mentions:
+                name = canonical_text(answers[place].text[new.start : new.end])
+                places = ((place[0], new.start, new.end),)
+                yield replace(own, name=name, label=new.label, places=places, accepted=True)
 
 
 def replay(passages: Sequence[Passage], log: Iterable[Decision]) -> tuple[list[Passage], int]:
@@ -148,13 +178,17 @@ def replay(passages: Sequence[Passage], log: Iterable[Decision]) -> tuple[list[P
 
 def accepted_names(log: Iterable[Decision], rules: Rules) -> list[Actor]:
     """The full names and the names of bodies that the rules did not know, for the gazetteer."""
-    actors = {}
-    for own in (own for own in log if own.accepted and own.label):
-        forms = own.name.split()
+    actors: dict[str, Actor] = {}
+    for own in (own for own in log if own.accepted):
+        forms, former = own.name.split(), actors.pop(own.name, None)
+        if not own.label:
+            continue
         if own.label in PEOPLE:
             names = [n for n, form in enumerate(forms[:-1]) if form in rules.gazetteer.first_names]
             forms = forms[names[0] :] if names and rules.is_name_word(forms[-1]) else []
-        elif own.weak or own.by == RULE and len(own.places) < 2 or not own.name[0].isupper():
+        elif not former and (
+            own.weak or own.by == RULE and len(own.places) < 2 or not own.name[0].isupper()
+        ):
             continue
         name = " ".join(forms)
         if forms and tuple(split_words(name).forms) not in rules.index.names:

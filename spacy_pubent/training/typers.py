@@ -35,7 +35,8 @@ def sense_pairs(assets: Path) -> list[Passage]:
         words, at = sentence.split(), int(position)
         sense = FineType("", "", definition.replace("''", ""), tuple(hypernyms.split("\t")[:3]))
         parts = words[:at][-10:], words[at : at + 1], words[at + 1 :][:10]
-        pairs.append(Pair(*map(" ".join, parts), sense.description).passage(label.strip() == "T"))
+        pair = Pair._make([*map(" ".join, parts), sense.description])
+        pairs.append(pair.passage(label.strip() == "T"))
     return pairs
 
 

@@ -250,3 +250,16 @@ def test_on_dask_with_a_worker_killed_midway(corpus, tmp_path, unbroken, content
         for own in cluster:
             own.kill()
     assert contents(run) == unbroken
+
+
+def test_folders_with_equal_names_and_a_run_inside(pubent, tmp_path, read_csv):
+    for outlet in ("faz", "sz"):
+        (tmp_path / outlet).mkdir()
+        (tmp_path / outlet / "1.txt").write_text("Die SPD tagt.")
+    run = tmp_path / "faz/run"
+    assert pubent("annotate", tmp_path / "faz", tmp_path / "sz", "--output", run) == 0
+    assert pubent("relink", run, "--output", tmp_path / "new") == 0
+    assert [row["doc_id"] for row in read_csv(tmp_path / "new/documents.csv")] == [
+        "faz/1.txt",
+        "sz/1.txt",
+    ]

@@ -64,6 +64,17 @@ def test_facts_are_judged_where_the_mention_is_the_same():
     assert own == {"true": 2, "found": 1, "actor": 1, "right actor": 1, "party": 1}
 
 
+def test_other_spellings_of_a_party_are_right():
+    found, coded = ([Coding(0, 6, "PARTY", party=name)] for name in ("Grüne", "Die Grünen"))
+    assert compare(coded, found)["PARTY", "right party"] == 1
+
+
+def test_without_any_error_the_corrected_count_is_narrow():
+    sample = [{("all", what): 5 for what in ("true", "found", "right")}] * 100
+    found = estimates(Design.simple(100), sample, "all", 1000)["mentions corrected"]
+    assert 950 < found.low < found.value == 1000 < found.high < 1050
+
+
 def test_from_a_run_to_its_error_rates(pubent, corpus, tmp_path, read_csv):
     run = tmp_path / "run"
     assert pubent("annotate", corpus, "--model", "ruler", "--output", run, "--no-text") == 0

@@ -152,3 +152,15 @@ def test_the_rules_are_saved_with_the_result(pubent, corpus, tmp_path, read_csv)
     assert (rules["outlets"], rules["generic"]) == ({"at": "Alpen", "CH": "Alpen"}, False)
     assert not list(run.glob("summary/*.xlsx"))
     assert "is no summary" in pubent("summarize", run, "--output", tmp_path)
+
+
+def test_other_columns_are_not_taken_for_the_outlet(annotated):
+    mentions, documents = annotated
+    found = spacy_pubent.summarize(
+        mentions, documents.assign(source="Nexis", n=1), by=["source", "n"]
+    )
+    assert set(found["actors"].source) == {"Nexis"}
+    with pytest.raises(PubentError, match="Both zeitung and medium could be the outlet"):
+        spacy_pubent.summarize(
+            mentions, documents.rename(columns={"outlet": "zeitung"}).assign(medium="Print")
+        )

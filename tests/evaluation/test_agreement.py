@@ -49,12 +49,12 @@ def test_pairwise_f1_by_level():
 
 
 def test_the_majority_decides_and_a_tie_is_a_conflict():
-    clear = merged(versions((SPD, CDU), (SPD,), (SPD._replace(actor="x"),)))
-    assert (clear.codings, clear.note) == ((SPD,), "")
-    tied = merged(versions((SPD, CDU), (SPD._replace(actor="x"),)))
-    assert tied.note == "'SPD' PARTY, actor: SPD or x\n'CDU' PARTY? (0)"
-    split = merged(versions((CDU,), (CDU._replace(label="MEDIA"),), ()))
-    assert not split.codings and "'CDU' MEDIA? (1)" in split.note
+    clear, is_open = merged(versions((SPD, CDU), (SPD,), (SPD._replace(actor="x"),)))
+    assert (clear.codings, is_open) == ((SPD,), False)
+    tied, is_open = merged(versions((SPD, CDU), (SPD._replace(actor="x"),)))
+    assert is_open and tied.note == "'SPD' PARTY, actor: SPD or x\n'CDU' PARTY? (0)"
+    split, _ = merged(versions((CDU,), (CDU._replace(label="MEDIA"),), ()))
+    assert split.codings == (CDU._replace(label=""),) and "'CDU' MEDIA? (1)" in split.note
 
 
 def test_the_command_parts_agreed_passages_from_conflicts(pubent, tmp_path):

@@ -152,3 +152,29 @@ def test_a_bad_tag_names_its_row(tmp_path):
     (tmp_path / "a.conll").write_text("Die O\nSPD PARTY\n")
     with pytest.raises(PubentError, match="a.conll, row 2: 'PARTY' is no tag"):
         read_items([tmp_path / "a.conll"])
+
+
+def test_a_row_copied_under_another_passage_belongs_there(tmp_path):
+    path, texts = tmp_path / "a.xlsx", ("Die SPD und die Bundes-\nregierung", "Er lobt die SPD")
+    first = (Coding(4, 7, "PARTY"), Coding(16, 33, "AUTHORITY"))
+    write_items(path, [Item(texts[0], first), Item(texts[1])], checked=True)
+    book = openpyxl.load_workbook(path)
+    for source, target in zip(book.active[4], book.active[9], strict=True):
+        target.value = source.value
+    book.active["Z4"] = "unsicher"
+    book.save(path)
+    expected = [first, (Coding(12, 15, "PARTY"),)]
+    assert [item.codings for item in read_items([path])] == expected
+    book.active["A8"] = "Er  lobt die SPD"
+    book.save(path)
+    with pytest.raises(PubentError, match="missing or changed"):
+        read_items([path])
+
+
+def test_a_sorted_sheet_doubt_and_rejections(reviewed, tmp_path):
+    [item] = reviewed({(5, "label"): "NONE", (8, "checked"): "unsicher"})
+    assert [(own.start, own.end) for own in item.rejected] == [(19, 22)]
+    rows = list(openpyxl.load_workbook(tmp_path / "review.xlsx").active.values)
+    with (tmp_path / "sorted.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[1], *sorted(rows[2:], key=lambda row: str(row[3]))])
+    assert read_items([tmp_path / "sorted.csv"]) == [item]

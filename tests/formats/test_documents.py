@@ -99,6 +99,8 @@ VARIANTS = {
     "sep.csv": "sep=;\r\n" + as_csv(delimiter=";"),
     "r.csv": as_csv([[n, *row] for n, row in zip(("", 1, 2), (HEADER, *ROWS), strict=True)]),
     "r.tsv": R_TABLE,
+    "r.txt": R_TABLE,
+    "csv2.txt": as_csv(delimiter=";", quoting=csv.QUOTE_ALL),
     "unicode.txt": as_csv(delimiter="\t").encode("utf-16"),
     "packed.csv.gz": gzip.compress(as_csv().encode()),
     "a.zip": as_zip(),
@@ -150,6 +152,7 @@ def test_ids_that_are_made_outlast_sorting_and_differ_for_copies(read):
         ("text,body\na,b\n", "text and body could each be the text. Choose with --text-column"),
         ("nr,wortlaut\n1,b\n", "It begins with: nr, wortlaut. Name the column with --text-column"),
         ("titel,wortlaut\na," + "b " * 20, "Say which hold the text with --text-column"),
+        ("Artikel,wortlaut\n1," + "b " * 20, "Say which hold the text with --text-column"),
         ("id,text\n1,a\n1,b\n", "row 3 has the id '1', like a.csv, row 2.*--id-column none"),
         ("id;text\n1,05012E+18;a\n", "a spreadsheet has rounded the id"),
         ("date,text\n03/04/2021,a\n", "row 2: '03/04/2021' may begin.*--day-first"),
@@ -168,7 +171,7 @@ def test_options_settle_it(read):
     found = read({"a.csv": content}, texts=("Wortlaut",), id="none", day_first=False)
     assert [(d.date, d.other["id"]) for d in found] == [("2021-03-04", "1")] * 2
     with pytest.raises(PubentError, match="No input has a column called 'tag'"):
-        read({"a.csv": content}, texts=("wortlaut",), id="none", date="tag")
+        read({"a.csv": content}, texts=("wortlaut",), id="none", date="tag", day_first=True)
 
 
 def test_a_later_date_settles_the_order_of_day_and_month(read):
@@ -178,7 +181,7 @@ def test_a_later_date_settles_the_order_of_day_and_month(read):
 
 def test_an_unreadable_date_is_reported_and_its_document_kept(read):
     warning, document, missing = read({"a.csv": "date,text\ngestern,a\nNA,b\n"})
-    assert not warning.is_failure and "'gestern' is no date" in warning.reason
+    assert not warning.is_failure and "date cannot be read" in warning.reason
     assert (document.date, missing.date) == ("", "")
 
 
@@ -292,3 +295,35 @@ def test_a_protocol_has_a_document_for_each_turn(read):
         ("19/2/1", "2017-11-21", "Eva Quast", "SPD", "Eins.\n\nZwei."),
         ("19/2/2", "2017-11-21", "Ida Alt", "", "Drei."),
     ]
+
+
+def test_a_row_that_looks_like_a_header_is_a_document(read):
+    found = read({"a.csv": "Nr;Text;Gattung;Typ\n1;Eins;Bericht;a\n2;Zwei;Meldung;Zeitung\n"})
+    assert [d.texts for d in found] == [{"Text": "Eins"}, {"Text": "Zwei"}]
+
+
+def test_only_r_has_row_names(read):
+    shifted = '"date"\t"text"\t"note"\n"text1"\t"2021"\t"Eins"\t\n'
+    document, failure, _ = read(
+        {"a.tsv": shifted, "b.csv": "id,text\n1,Ja,sagte sie\n", "c.csv": ""}
+    )
+    assert (document.texts, failure.place) == ({"text": "Eins"}, "b.csv, row 2")
+
+
+def test_a_named_column_that_one_file_lacks(read):
+    files = {
+        "a.csv": "titel,body,Tag\nA,B,2021\n",
+        "b.csv": "titel,Wortlaut,date\nC," + "d " * 20 + ",2022",
+    }
+    with pytest.raises(PubentError, match="b.csv has the columns"):
+        read(files, texts=("titel", "body"))
+    assert [d.date for d in read(files, texts=("titel",), date="Tag")] == ["2021", "2022"]
+
+
+def test_nexis_loses_no_paragraph_and_no_line_of_a_headline(read):
+    wrapped = NEXIS_TXT.format(n=1).replace("Thema:", "UPDATE: Mehr.\n\nThema:")
+    headed = as_docx("Update: Erste Zeile", *NEXIS_DOCX[:6], "Highlight: A", "B", *NEXIS_DOCX[6:])
+    first, second = read({"a.txt": wrapped, "b.docx": headed})
+    assert "UPDATE: Mehr." in first.texts["text"]
+    assert second.texts["headline"].startswith("Update: Erste Zeile 8. Mai")
+    assert second.texts["highlight"] == "A B"

@@ -80,3 +80,13 @@ def test_folds_hold_out_documents_and_are_not_trained_twice(
     ]
     assert [len(rows) for rows in first] == [len(split_words(passage.text)) for passage in weak]
     assert all((one == other).all() for one, other in zip(first, again, strict=True))
+
+
+def test_a_reviewers_boundaries_hold_and_no_later_round_undoes_them(found):
+    first = next(decisions.review_items(found, WEAK))
+    shorter = replace(first, codings=(first.codings[0]._replace(start=4),))
+    log = list(decisions.decide(found, [shorter], 0.6))
+    passages, _ = decisions.replay(WEAK, log)
+    assert [p.mentions for p in passages[:2]] == [(replace(QUAST, start=4), WELT), ()]
+    again = [replace(found[0], weak="Quast POLITICIAN"), found[1]]
+    assert list(decisions.unsettled(again, log)) == [found[1]]
