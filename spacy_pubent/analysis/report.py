@@ -86,16 +86,16 @@ def _chart(visibility: Visibility, label: str, grouping: Grouping) -> Row:
         for row in visibility.groups(grouping).to_pylist()
         if row["period"] and row["documents"]
     }
-    rows = [
-        row for row in visibility.leading(label, _ACTORS, grouping).to_pylist() if row["period"]
-    ]
+    # A share of a few documents would dwarf the others.
+    solid = {period: size for period, size in sizes.items() if size >= _DOCUMENTS_PER_POINT}
+    is_thinned, sizes = 1 < len(solid) < len(sizes), solid if len(solid) > 1 else sizes
+    rows = visibility.leading(label, _ACTORS, grouping).to_pylist()
+    rows = [row for row in rows if row["period"] in sizes]
     if not rows:
         return {"curves": []}
     periods = list(sizes)
     start, span = _position(periods[0]), _position(periods[-1]) - _position(periods[0])
-    # A period of a few documents is not to set the scale for all.
-    solid = [row for row in rows if row["of_documents"] >= _DOCUMENTS_PER_POINT] or rows
-    top = min(ceil(max(row["document_share"] for row in solid) * 24) / 20, 1)
+    top = min(ceil(max(row["document_share"] for row in rows) * 24) / 20, 1)
     cells = {(row["actor"], row["period"]): row for row in rows}
 
     def points(actor: str, figure: str) -> list[tuple[float, float]]:
@@ -114,7 +114,8 @@ def _chart(visibility: Visibility, label: str, grouping: Grouping) -> Row:
         Curve(actor, count, points(actor, ""), points(actor, "_low") + points(actor, "_high")[::-1])
         for actor, count in counts.most_common()
     ]
-    return {"curves": curves, "top": top, "first": periods[0], "last": periods[-1]}
+    scale = {"top": top, "first": periods[0], "last": periods[-1]}
+    return scale | {"curves": curves, "is_thinned": is_thinned}
 
 
 def _parties_by_outlet(visibility: Visibility) -> Row:

@@ -1,5 +1,6 @@
 """Running a function as a command, with our errors as messages and not as tracebacks."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -20,6 +21,8 @@ def run(*commands: Callable[..., None], help: str | None = None) -> None:
     )
     for command in commands:
         app.command()(command)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be outside the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (PubentError, OSError) as error:

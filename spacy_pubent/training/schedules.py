@@ -1,6 +1,6 @@
 """Learning-rate schedules that Thinc lacks."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ def linear_over_corpus(peak: float, corpus: str | None, epochs: int, batch: int)
     return warm_and_fall(peak, ceil(passages * epochs / batch))
 
 
-def warm_and_fall(peak: float, steps: int) -> Generator:
+def warm_and_fall(peak: float, steps: int) -> Any:
     return warmup_linear(peak, int(steps * _WARMUP_SHARE), steps)
 
 
