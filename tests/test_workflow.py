@@ -44,7 +44,7 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     }
     overrides = {f"student.{name}": value for name, value in student.items()}
     load_config(root / "configs/compact.cfg", overrides).to_disk(folder / "configs/compact.cfg")
-    overrides = {"models.small.encoder": str(tiny_encoder), "models.small.rate": 0.003}
+    overrides = {"models.base.encoder": str(tiny_encoder), "models.base.rate": 0.003}
     overrides |= {"bootstrap.folds": 2, "bootstrap.clean_sentences": 1500}
     load_config(root / "configs/bootstrap.cfg", overrides).to_disk(folder / "configs/bootstrap.cfg")
     text = "Die SPD tagt."

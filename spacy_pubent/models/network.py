@@ -1,4 +1,4 @@
-"""The trainable network: a BERT-family encoder with hints and a tagging head."""
+"""The trainable network: a pretrained encoder with hints and a tagging head."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
 from spacy_pubent.errors import PubentError
@@ -14,7 +15,7 @@ from spacy_pubent.models.graph import FUSED, Graph, array, ints
 from spacy_pubent.models.hints import COLUMNS
 from spacy_pubent.models.windows import Window
 
-_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+_FAMILY = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
 _DROPOUT_IN_256 = 26
 _BATCH_STEP = 32
 _LAYERS_TO_RETRAIN = 3
@@ -30,29 +31,28 @@ class Tagger(nn.Module):
     def __init__(self, encoder: Any) -> None:
         super().__init__()
         config = self.config = encoder.config
-        if config.model_type not in _FAMILY or config.hidden_act != "gelu":
-            raise PubentError(
-                f"The encoder is a {config.model_type} model with {config.hidden_act}. Choose one "
-                f"with gelu from these families: {', '.join(_FAMILY)}."
-            )
         sizes = config.pubent
-        self.embeddings, self.layers = encoder.embeddings, encoder.encoder.layer
+        self._take_parts(encoder)
         self.frozen_layers: int = min(max(sizes["frozen_layers"], 0), len(self.layers) - 1)
-        self.first_position: int = 0 if config.model_type == "bert" else config.pad_token_id + 1
         self.hint_vectors = nn.Parameter(torch.zeros(sizes["hints"], config.hidden_size))
         self.hint_logits = nn.Parameter(torch.zeros(sizes["hints"], sizes["tags"]))
         self.head = nn.Linear(config.hidden_size, sizes["tags"])
         self.embeddings.requires_grad_(sizes["frozen_layers"] < 0)
         self.layers[: self.frozen_layers].requires_grad_(False)
 
+    def _take_parts(self, encoder: Any) -> None:
+        self.embeddings, self.layers = encoder.embeddings, encoder.encoder.layer
+        counts_from_0 = self.config.model_type in ("bert", "electra")
+        self.first_position: int = 0 if counts_from_0 else self.config.pad_token_id + 1
+
     # spacy-transformers builds and restores its model through these two.
     @classmethod
     def from_pretrained(cls, name: str, config: Any) -> "Tagger":
-        return cls(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
+        return _tagger_for(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
 
     @classmethod
     def from_config(cls, config: Any) -> "Tagger":
-        return cls(AutoModel.from_config(config))
+        return _tagger_for(AutoModel.from_config(config))
 
     def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
         """Return one row of logits per piece, window after window. `gates` scale the pieces."""
@@ -68,8 +68,7 @@ class Tagger(nn.Module):
         )
         positions = torch.cat([torch.arange(length) for length in lengths]).to(device)
         vectors = self.embeddings.word_embeddings(pieces).float()
-        hinted = vectors.new_zeros(len(hints), len(self.hint_vectors)).scatter_(1, hints, 1.0)
-        hinted[:, 0] = 0
+        hinted = self._hinted(hints)
         if gates is not None:
             vectors, hinted = vectors * gates[:, None], hinted * gates[:, None]
         states = self.embeddings.LayerNorm(vectors + self.position_vectors()[positions])
@@ -80,6 +79,11 @@ class Tagger(nn.Module):
                     states = states + hinted @ self.hint_vectors
                 states = self._layer(layer, states, lengths, depth >= self.frozen_layers)
         return (self.head(self._dropout(states, True)) + hinted @ self.hint_logits)[:total]
+
+    def _hinted(self, hints: Tensor) -> Tensor:
+        rows = self.hint_logits.new_zeros(len(hints), len(self.hint_logits)).scatter_(1, hints, 1.0)
+        rows[:, 0] = 0
+        return rows
 
     def drop_layers(self, count: int) -> None:
         """Remove top layers, and leave only the new top to be trained, which takes their place."""
@@ -139,6 +143,49 @@ class Tagger(nn.Module):
             states = graph.add_and_norm(states, update, layer.output.LayerNorm)
         hinted = graph.hint_sum(self.hint_logits)
         return graph.finish(states, self.head, self.config.hidden_size, hinted)
+
+
+class PaddedTagger(Tagger):
+    """Any other encoder, through its own forward pass. It is slower, and cannot be exported."""
+
+    def _take_parts(self, encoder: Any) -> None:
+        self.encoder = encoder.requires_grad_(False)
+        lists = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+        self.embeddings = encoder.get_input_embeddings()
+        self.layers = max(lists, key=len).requires_grad_(True)
+
+    def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
+        device, lengths = self.head.weight.device, [len(window.pieces) for window in windows]
+        pieces = torch.from_numpy(np.concatenate([w.pieces for w in windows])).to(device)
+        hints = torch.from_numpy(np.concatenate([w.hints for w in windows])).to(device)
+        vectors, hinted = self.embeddings(pieces), self._hinted(hints)
+        if gates is not None:
+            vectors, hinted = vectors * gates[:, None], hinted * gates[:, None]
+        padded = pad_sequence(list(vectors.split(lengths)), batch_first=True)
+        mask = (torch.arange(padded.shape[1]) < torch.tensor(lengths)[:, None]).to(device)
+        is_halved = any(weight.dtype == torch.bfloat16 for weight in self.layers.parameters())
+        with torch.autocast(device.type, torch.bfloat16, is_halved):
+            states = self.encoder(inputs_embeds=padded, attention_mask=mask.long())[0][mask]
+        return self.head(states.float() + hinted @ self.hint_vectors) + hinted @ self.hint_logits
+
+    def drop_layers(self, count: int) -> None:
+        raise self._unsupported()
+
+    def to_graph(self, windows: Sequence[Window]) -> bytes:
+        raise self._unsupported()
+
+    def _unsupported(self) -> PubentError:
+        return PubentError(
+            f"A {self.config.model_type} encoder cannot be shortened or exported. Use the trained "
+            f"pipeline as it is, or choose from these families: {', '.join(_FAMILY)}."
+        )
+
+
+def _tagger_for(encoder: Any) -> Tagger:
+    config = encoder.config
+    is_projected = getattr(config, "embedding_size", config.hidden_size) != config.hidden_size
+    is_plain = config.model_type in _FAMILY and config.hidden_act == "gelu" and not is_projected
+    return Tagger(encoder) if is_plain else PaddedTagger(encoder)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

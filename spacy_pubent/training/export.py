@@ -73,6 +73,7 @@ def serve(
 ) -> None:
     """Give a served recogniser this network. `dev` sets the ranges of int8."""
     windows = [w for passage in dev for w in recognizer.windows(split_words(passage.text))]
+    graph = network.to_graph(windows[:: len(windows) // _RANGE_WINDOWS + 1])
     weights = network.state_dict()
     embeddings, scales = quantize_rows(array(weights.pop(vectors_of(network))))
     halved = safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()})
@@ -80,7 +81,7 @@ def serve(
     shim: Any = recognizer.model.shims[0]
     shim.load(
         {
-            served.GRAPH: network.to_graph(windows[:: len(windows) // _RANGE_WINDOWS + 1]),
+            served.GRAPH: graph,
             served.EMBEDDINGS: embeddings.tobytes(),
             served.SCALES: scales.tobytes(),
             served.TRAINABLE: srsly.msgpack_dumps(stored),

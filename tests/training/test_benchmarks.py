@@ -1,8 +1,16 @@
+import shutil
+
 import numpy as np
 import pytest
+import spacy
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.models.decoding import reweighted, softmax
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training import benchmarks
+from spacy_pubent.training.export import to_served
+from spacy_pubent.training.fitting import Schedule, fit, untrained
 
 HIPE = (
     "TOKEN\tNE-COARSE-LIT\tMISC\n# hipe2022:document_id = a\n"
@@ -43,3 +51,25 @@ def test_two_stages_over_mapped_labels_are_scored_once(
 def test_balancing_moves_probability_between_classes_only():
     logits = np.log(np.array([[0.4, 0.4, 0.1, 0.05, 0.05]], dtype=np.float32))
     assert softmax(reweighted(logits, [1, 5]))[0] == pytest.approx([0.4, 0.24, 0.06, 0.15, 0.15])
+
+
+@pytest.mark.parametrize("family", ["distilbert", "deberta-v2", "electra"])
+def test_other_encoders_train_and_are_saved(family, tiny_encoder, tmp_path):
+    from transformers import AutoConfig, AutoModel
+
+    shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    sizes |= {"embedding_size": 32, "intermediate_size": 64, "hidden_dim": 64, "pad_token_id": 1}
+    vocabulary = AutoConfig.from_pretrained(tiny_encoder).vocab_size
+    config = AutoConfig.for_model(family, vocab_size=vocabulary, **sizes)
+    AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    passages = [Passage("Die SPD tagt", (Mention(4, 7, "X"),)), Passage("Es regnet heute sehr")]
+    nlp = untrained(str(tmp_path / "encoder"), ["X"], frozen_layers=0)
+    fit(nlp, passages * 20, Schedule(3, 0.003, 8))
+    nlp.to_disk(tmp_path / "saved")
+    assert recognizer_of(spacy.load(tmp_path / "saved")).tally(passages).micro().f1 == 1
+    if family == "electra":
+        assert recognizer_of(to_served(nlp, passages)).tally(passages).micro().f1 == 1
+    else:
+        with pytest.raises(PubentError, match="cannot be shortened or exported"):
+            to_served(nlp, passages)
