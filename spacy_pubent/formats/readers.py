@@ -14,6 +14,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.nexis import split_export
 from spacy_pubent.formats.plenary import read_plenary
 from spacy_pubent.formats.records import Problem, Record
+from spacy_pubent.formats.word import docx_text
 from spacy_pubent.sources.files import DAMAGED, File
 from spacy_pubent.sources.tables import DELIMITERS, HeaderTest, cell_text, tables_in, tidy
 
@@ -23,8 +24,6 @@ _KINDS = "CSV, TSV, XLSX, JSONL, Parquet, TXT, DOCX or plenary XML"
 _DATE_IN_NAME = re.compile(r"(?<!\d)[12]\d{3}-\d\d-\d\d(?!\d)")
 _ROWS_AT_ONCE = 256
 _LARGEST_TEXT_FILE = 200_000_000
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 
 def read_records(file: File, known: HeaderTest) -> Records:
@@ -131,7 +130,7 @@ def _is_header(line: str, known: HeaderTest) -> bool:
 def _document(file: File, known: HeaderTest) -> Records:
     try:
         if file.suffix == ".docx":
-            text = _docx(file)
+            text = docx_text(file)
         else:
             with file.text() as stream:
                 header = stream.readline(10_000)
@@ -149,20 +148,3 @@ def _document(file: File, known: HeaderTest) -> Records:
     else:
         date = {"date": found[-1]} if (found := _DATE_IN_NAME.findall(file.name)) else {}
         yield Record(file.name, {"doc_id": file.name, "text": text} | date)
-
-
-def _docx(file: File) -> str:
-    """All paragraphs, those in tables and text boxes too, with tracked changes accepted."""
-    from docx import Document
-    from lxml.etree import XMLSyntaxError
-
-    try:
-        body = Document(file.stream).element.body
-    except (*DAMAGED, KeyError, ValueError, XMLSyntaxError):
-        raise PubentError("it is no DOCX file, or is protected. Save it again.") from None
-    for copy in list(body.iter(_FALLBACK, _WORD + "moveFrom")):
-        copy.getparent().remove(copy)
-    paragraphs: dict[Any, list[str]] = {}
-    for run in body.iter(_WORD + "r"):
-        paragraphs.setdefault(next(run.iterancestors(_WORD + "p"), None), []).append(run.text)
-    return "\n\n".join(filter(str.strip, map("".join, paragraphs.values())))

@@ -151,8 +151,9 @@ class PaddedTagger(Tagger):
     def _take_parts(self, encoder: Any) -> None:
         self.encoder = encoder.requires_grad_(False)
         lists = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
-        self.embeddings = encoder.get_input_embeddings()
-        self.layers = max(lists, key=len).requires_grad_(True)
+        # Not as submodules, or their weights would be saved twice.
+        layers = max(lists, key=len).requires_grad_(True)
+        self.__dict__.update(embeddings=encoder.get_input_embeddings(), layers=layers)
 
     def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
         device, lengths = self.head.weight.device, [len(window.pieces) for window in windows]

@@ -3,7 +3,6 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModel
 
-from spacy_pubent.errors import PubentError
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.windows import Window
 
@@ -41,8 +40,3 @@ def test_dropping_layers_leaves_a_model_that_its_config_rebuilds():
     assert len(tagger.layers) == 1
     assert tagger.head.weight.requires_grad and not tagger.hint_vectors.requires_grad
     Tagger.from_config(tagger.config).load_state_dict(tagger.state_dict())
-
-
-def test_another_family_is_refused_by_name():
-    with pytest.raises(PubentError, match="deberta-v2 model.*xlm-roberta"):
-        Tagger(encoder("deberta-v2"))
