@@ -24,13 +24,14 @@ vars:
   gazetteer: corpus/gazetteer.json
   rounds: 2
   fresh_words: 200000
-  reviewed_rule: --rule
+  reviewed_rule: rule
   model: training/de_pubent
   audits: metrics/audits/de_pubent
   study_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   study_folds: 3
   study_weak_sentences: 2000
   study_clean_sentences: 1500
+  study_weak_epochs: 1
   study_epochs: 3
   study_rate: 0.0003
   shuffled_sentences: 1500
@@ -53,11 +54,11 @@ workflows:
   bootstrap:
     [check, gazetteer, corpus, bootstrap-rounds, bootstrap-replay, train-weak, train-bootstrapped,
      evaluate-bootstrap]
-  audit: [audit-names, audit-gender, audit-noise, audit-precision]
+  audit: [check, gazetteer, corpus, audit-names, audit-gender, audit-noise, audit-precision]
   paper:
     [check, gazetteer, knowledge, corpus, study, bootstrap-rounds, bootstrap-replay,
-     study-bootstrapped, audit-shuffling, train-weak, train-cft, shorten, export, evaluate, curves,
-     audit-names, audit-gender, audit-precision]
+     study-bootstrapped, audit-shuffling, train-weak, train-bootstrapped, evaluate-bootstrap,
+     train-cft, shorten, export, evaluate, curves, audit-names, audit-gender, audit-precision]
   benchmarks: [fetch-benchmarks, train-benchmarks, benchmark-typer, benchmark-links]
 
 commands:
@@ -181,7 +182,8 @@ commands:
         python scripts/export.py training/short/model-last corpus/dev.jsonl corpus/inventory.json
         corpus/knowledge.json training/de_pubent ${vars.version} --most-loss ${vars.most_loss}
     deps:
-      [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json]
+      [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json,
+       corpus/code.txt]
     outputs: [training/de_pubent]
 
   - name: evaluate
@@ -302,7 +304,7 @@ commands:
   - name: bootstrap-decide
     help: Log the decisions of the round's review sheet, and the rule's for the rest
     script:
-      - python scripts/bootstrap.py decide ${vars.reviewed_rule}
+      - python scripts/bootstrap.py decide --${vars.reviewed_rule}
     no_skip: true
 
   - name: bootstrap-replay
@@ -362,7 +364,7 @@ commands:
     help: The paper's experiment with shuffled labels and Integrated Gradients
     script:
       - >-
-        python scripts/audit.py shuffling ${vars.study_encoder} metrics/paper
+        python scripts/audit.py shuffling ${vars.study_encoder} metrics/paper --gpu-id ${vars.gpu_id}
         --sentences ${vars.shuffled_sentences} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
     deps: [corpus/code.txt, corpus/weak.jsonl]
     outputs: [metrics/paper/shuffling.md]
@@ -372,6 +374,7 @@ commands:
     script:
       - >-
         python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
     deps: [corpus/code.txt, corpus/gazetteer.json, corpus/labels, corpus/weak.jsonl]
@@ -382,6 +385,7 @@ commands:
     script:
       - >-
         python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
         --weak corpus/bootstrapped.jsonl

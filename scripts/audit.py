@@ -2,22 +2,29 @@
 
 from pathlib import Path
 
+import spacy
+
 from spacy_pubent.audits import gender as gender_audits
+from spacy_pubent.audits.findings import Finding
 from spacy_pubent.audits.names import audit_names
 from spacy_pubent.audits.noise import audit_noise
 from spacy_pubent.audits.precision import audit_precision
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
+from spacy_pubent.evaluation.cards import weights_line
 from spacy_pubent.evaluation.report import GERMAN_SETS
 from spacy_pubent.formats.labels import read_labels
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.models.served import GRAPH
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import recognizer_of
 from spacy_pubent.text.mentions import Passage
 
 CORPUS, ASSETS = Path("corpus"), Path("assets")
 GERMAN = ",".join(GERMAN_SETS)
+# All that either shipped model was trained on.
+TRAINED_ON = "train,train-more,assets/sample.jsonl,corpus/weak.jsonl,corpus/teacher.jsonl.gz"
 
 
 def passages_of(sets: str) -> list[Passage]:
@@ -37,31 +44,35 @@ def passages_of(sets: str) -> list[Passage]:
     return passages
 
 
-def names(
-    model: str, output: Path, sets: str = GERMAN, train: Path = CORPUS / "clean.spacy"
-) -> None:
-    """F1 on names seen and unseen in `--train`, and on invented ones."""
-    from spacy_pubent.formats.annotations import read_passages
+def write(finding: Finding, model: str, path: Path) -> None:
+    """The model card takes only reports that name its own weights."""
+    weights = recognizer_of(load_pipeline(model)).to_files()
+    finding.write(path, weights_line(weights[GRAPH]) if GRAPH in weights else "")
 
+
+def names(model: str, output: Path, sets: str = GERMAN, train: str = TRAINED_ON) -> None:
+    """F1 on names seen and unseen in the labels `--train`, and on invented ones."""
     recognizer = recognizer_of(load_pipeline(model))
-    audit_names(recognizer, passages_of(sets), read_passages([train])).write(output / "names.md")
+    found = audit_names(recognizer, passages_of(sets), passages_of(train))
+    write(found, model, output / "names.md")
 
 
 def gender(model: str, output: Path, sets: str = GERMAN) -> None:
     """Errors by gender, and the paired test."""
     recognizer, test = recognizer_of(load_pipeline(model)), passages_of(sets)
-    gender_audits.audit_errors(recognizer, test).write(output / "gender-errors.md")
-    gender_audits.audit_pairs(recognizer, test).write(output / "gender-pairs.md")
+    write(gender_audits.audit_errors(recognizer, test), model, output / "gender-errors.md")
+    write(gender_audits.audit_pairs(recognizer, test), model, output / "gender-pairs.md")
 
 
 def noise(model: str, output: Path, sets: str = "test-newspaper") -> None:
     """F1 on text with OCR errors and in old spelling."""
-    audit_noise(recognizer_of(load_pipeline(model)), passages_of(sets)).write(output / "noise.md")
+    found = audit_noise(recognizer_of(load_pipeline(model)), passages_of(sets))
+    write(found, model, output / "noise.md")
 
 
 def precision(model: str, output: Path, sets: str = "test-newspaper", gpu_id: int = -1) -> None:
     """Size, memory, speed and F1 in each precision."""
-    audit_precision(model, passages_of(sets), gpu_id).write(output / "precision.md")
+    write(audit_precision(model, passages_of(sets), gpu_id), model, output / "precision.md")
 
 
 def shuffling(
@@ -71,12 +82,15 @@ def shuffling(
     epochs: int = 3,
     rate: float = 3e-4,
     explained: int = 60,
+    gpu_id: int = -1,
 ) -> None:
     """Train on shuffled weak labels, and attribute the predictions."""
     from spacy_pubent.audits.shuffling import audit_shuffling
     from spacy_pubent.training.fitting import Schedule
     from spacy_pubent.training.sampling import sentence_sample
 
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
     audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
 
@@ -88,8 +102,10 @@ def study(
     folds: int = 5,
     weak_sentences: int = 40_000,
     clean_sentences: int = 3090,
+    weak_epochs: int = 1,
     epochs: int = 3,
     rate: float = 3e-4,
+    gpu_id: int = -1,
     sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
 ) -> None:
     """The baseline, FT_w, FT_c and CFT with cross-validation."""
@@ -100,9 +116,11 @@ def study(
 
     if folds < 2:
         raise PubentError("Cross-validation needs at least 2 folds.")
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
     cross_validate(
-        Recipe(encoder, epochs, rate),
+        Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
         sentence_sample(passages_of(str(weak)), weak_sentences),
         sentence_sample(clean, clean_sentences),
         {name: passages_of(name) for name in sets.split(",")},

@@ -11,6 +11,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.annotations import read_items, read_passages, write_items
 from spacy_pubent.formats.docs import write_docbin
 from spacy_pubent.formats.labels import write_labels
+from spacy_pubent.formats.sheets import read_sheet
 from spacy_pubent.gazetteer.gazetteer import Gazetteer
 from spacy_pubent.gazetteer.rules import Rules
 from spacy_pubent.text.mentions import Passage
@@ -49,15 +50,22 @@ class Bootstrap:
         rows = folds.out_of_fold(self.weak, self.settings["folds"])
         found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
         found = [replace(own, round=self.round) for own in decisions.unsettled(found, self.log)]
-        self.folder.mkdir(parents=True, exist_ok=True)
-        decisions.write_log(self.folder / "disagreements.jsonl", found)
-        items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
-        for path in (self.folder / "review.xlsx", self.folder / "tasks.json"):
-            if not path.exists():
+        stored, sheet = self.folder / "disagreements.jsonl", self.folder / "review.xlsx"
+        if found != decisions.read_log(stored) or not sheet.exists():
+            self.check_unreviewed()
+            items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
+            for path in (sheet, self.folder / "tasks.json"):
+                path.unlink(missing_ok=True)
                 write_items(path, items)
+            decisions.write_log(stored, found)
         print(
             f"Round {self.round}: {len(found):,} disagreements. See {self.folder / 'review.xlsx'}."
         )
+
+    def check_unreviewed(self) -> None:
+        sheet = self.folder / "review.xlsx"
+        if sheet.exists() and read_sheet(sheet).items:
+            raise PubentError(f"{sheet} has checked rows. Run `bootstrap-decide`, or move it.")
 
     def decide(self, reviewed: Sequence[Path], rule: bool) -> int:
         if not (self.folder / "disagreements.jsonl").exists():
@@ -86,6 +94,7 @@ def decide(config: Path = CONFIG, log: Path = LOG, reviewed: str = "", rule: boo
 def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2) -> None:
     """Go on by the rule alone, until the log has this many rounds."""
     while (bootstrap := Bootstrap(config, log)).round <= rounds:
+        bootstrap.check_unreviewed()
         bootstrap.propose()
         if not bootstrap.decide([], rule=True):
             break
@@ -100,7 +109,9 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None
         unseen = replace(clean, held_out=clean.held_out | {own.document for own in passages})
         labeller = WeakLabeller(Rules(bootstrap.gazetteer), "majority")
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
-        passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
+        # Without the downloads, there is no other text.
+        if fresh := [own for own in fresh if own.document not in unseen.held_out]:
+            passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
     write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)
     (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.gazetteer.to_bytes())

@@ -46,6 +46,11 @@ def main(
             {"name": source.config["components"]["pubent"]["model"]["name"]},
             SAMPLE,
             *({"name": s.description, "url": s.url, "license": s.licence} for s in used),
+            *(
+                {"name": f"{s.description}; dev only, for calibration", "license": s.licence}
+                for s in catalogue().values()
+                if s.extra and any(p.document.startswith(f"{s.name}:") for p in passages)
+            ),
         ],
         pubent={"assets": assets, "labels": "model-labelled"},
     )

@@ -18,6 +18,7 @@ from spacy_pubent import __version__
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.cards import model_card
+from spacy_pubent.models.served import GRAPH
 
 PLUGIN = "spacy-huggingface-hub==0.0.10"
 
@@ -52,6 +53,7 @@ def main(
     name = wheels[1].name.partition("-")[0]
     with zipfile.ZipFile(wheels[1]) as archive:
         meta = json.loads(archive.read(f"{name}/meta.json"))
+        graph = archive.read(f"{name}/{name}-{meta['version']}/pubent/{GRAPH}")
     hub, push = HfApi(), plugin(tools)
     try:
         repository = f"{namespace or hub.whoami()['name']}/{name}"
@@ -74,7 +76,7 @@ def main(
             (folder_path / f"{name}-any-py3-none-any.whl").unlink()
             for wheel in wheels:
                 copy(wheel, folder_path)
-            card = model_card(meta, metrics, install)
+            card = model_card(meta, graph, metrics, install)
             (folder_path / "README.md").write_text(card, encoding="utf-8")
             hub.upload_folder(folder_path=folder_path, **arguments)
             return f"{address}/tree/main"  # It cannot take the /commit/ address of today's client.

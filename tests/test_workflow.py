@@ -240,10 +240,15 @@ def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, h
         )
         return done.stdout + done.stderr
 
+    labels = "corpus/labels/test-wikinews.jsonl"
+    for audit, model in (("noise", "training/de_pubent"), ("gender", "compact")):
+        command = ["scripts/audit.py", audit, model, "metrics/audits/de_pubent", "--sets", labels]
+        subprocess.run([sys.executable, *command], cwd=project, check=True, capture_output=True)
     assert "hf download someone/de_pubent" in publish()
     assert hub.private == {"someone/de_pubent": True}
     card = hub.files["README.md"].decode()
-    assert "| test-wikinews" in card and "CC BY" in card and "Not run for this build" in card
+    assert "| test-wikinews" in card and "CC BY" in card and "misread" in card
+    assert "type 1" not in card  # That audit is of another model.
     assert not any("-any-py3" in name for name in hub.files) and library.name in hub.files
     hub.private["team/de_pubent"] = False
     assert "exists and is not private" in publish("--namespace", "team")

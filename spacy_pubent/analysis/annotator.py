@@ -31,6 +31,7 @@ Row = dict[str, Any]
 
 _BETWEEN_FIELDS = "\n\n"
 _REACH = 300
+_TRIAL = "Der Bundestag tagt."
 _ON_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x85\u2028\u2029\0", " "))
 
 
@@ -53,6 +54,8 @@ class Annotator:
         for part in self.finders:
             if isinstance(part, Recognizer) and not part.is_trainable and threads:
                 part.model.shims[0].threads = threads  # type: ignore[attr-defined]
+        # A pipeline that cannot run at all is an error, and not a failure of each document.
+        self._find([_TRIAL], [split_words(_TRIAL)])
 
     def __call__(self, shard: Shard, schema: pa.Schema) -> pa.Table:
         documents = [entry for entry in shard.entries if isinstance(entry, Document)]
@@ -67,9 +70,10 @@ class Annotator:
         """Halve a batch that fails, until the document that fails stands alone."""
         try:
             yield from self._rows(documents, found)
-        except (OSError, MemoryError):  # These say nothing about a document.
-            raise
         except Exception as error:
+            # These say nothing about a document, and the run can go on once they are mended.
+            if isinstance(error, OSError | MemoryError) or "onnxruntime" in type(error).__module__:
+                raise
             if half := len(documents) // 2:
                 yield from self._isolating(documents[:half], found)
                 yield from self._isolating(documents[half:], found)

@@ -22,9 +22,9 @@ class Finding:
     across: str
     upward: str
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, footer: str = "") -> None:
         """The table as Markdown, and the figure beside it as PNG."""
-        save(path, f"{self.title}\n\n{table(self.header, self.rows)}")
+        save(path, f"{self.title}\n\n{table(self.header, self.rows)}\n{footer}")
         save_figure(path.with_suffix(".png"), self.places, self.series, self.across, self.upward)
 
 

@@ -87,9 +87,7 @@ def tally_of(
 def audit_names(
     recognizer: Recognizer, test: Sequence[Passage], train: Sequence[Passage], seed: int = 0
 ) -> Finding:
-    seen = {_name(passage.text, mention) for passage in train for mention in passage.mentions} - {
-        ""
-    }
+    seen = {_name(p.text, m) for p in train for m in p.mentions if m.score > 0.5} - {""}
     random = Random(seed)
     renamed = [with_invented_names(passage, random) for passage in test]
     found, after = (recognizer.find(p.text for p in own) for own in (test, renamed))

@@ -1,20 +1,24 @@
 """What OCR errors and historical print cost."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from random import Random
 
 from spacy_pubent.audits.findings import Finding, f1_of, shown
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training import noise
-from spacy_pubent.training.edits import apply_edits
+from spacy_pubent.training.edits import Edit, apply_edits
 
 _DRAWS = 3
+_CORRUPTED = 0.03
 
 
 def audit_noise(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) -> Finding:
-    changes = {
-        "3% of letters misread": noise.ocr_errors,
+    text = "".join(passage.text for passage in test)
+    rate = _CORRUPTED * len(text) / sum(map(str.isalpha, text))  # Only letters are misread.
+    changes: dict[str, Callable[[Passage, Random], Iterable[Edit]]] = {
+        f"{_CORRUPTED:.0%} of characters misread": partial(noise.ocr_errors, rate=rate),
         "words broken at line ends": noise.line_breaks,
         "old spelling and long s": noise.old_spelling,
     }

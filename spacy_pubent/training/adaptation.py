@@ -27,6 +27,7 @@ _BATCH_WORDS = 350
 _WORDS_PER_PASSAGE = 50
 _GERMAN_PER_WORD = 0.6
 _CHECKED_PASSAGES = 30
+_MOST_LOSS = 0.2
 
 
 def _german() -> list[Passage]:
@@ -57,12 +58,18 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     mixed = [[*own, *(next(supply) for _ in range(count))] for _ in range(epochs)]
     passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
     typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
+    before = recognizer.tally(typical).micro().f1
     fix_random_seed(seed)
     if recognizer.is_trainable:
         fit(nlp, passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
         nlp = to_served(nlp, typical, calibrate=False)
     else:
         _tune_served(nlp, recognizer, passages, typical, seed)
+    if (after := recognizer_of(nlp).tally(typical).micro().f1) < before - _MOST_LOSS:
+        raise PubentError(
+            f"On what it was trained on, F1 fell from {before:.2f} to {after:.2f}, so the model is "
+            "not saved. Check that the labels agree with each other and with the guidelines."
+        )
     if "pubent_linker" not in nlp.pipe_factories.values():
         nlp.add_pipe("pubent_linker")
     nlp.meta.pop("performance", None)

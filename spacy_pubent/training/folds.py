@@ -22,22 +22,23 @@ from spacy_pubent.training.fitting import Schedule, fit, untrained
 
 @dataclass(frozen=True)
 class Recipe:
-    """An epoch on the weak labels, and then `clean_epochs` on the clean ones with hints."""
+    """Training on the weak labels, and then on the clean ones with hints."""
 
     encoder: str
     clean_epochs: int = 1
     rate: float = 2e-4
     frozen_layers: int = 3
+    weak_epochs: int = 1
 
 
 def fold_of(passage: Passage, folds: int) -> int:
-    """By document, so that no fold is tested on a text that it has seen in part."""
+    """By document, so that no fold has the labels of one part and is tested on another."""
     return int(text_hash(passage.document), 16) % folds
 
 
 def train_weak(recipe: Recipe, weak: Sequence[Passage], labels: Sequence[str]) -> Language:
     nlp = untrained(recipe.encoder, labels, recipe.frozen_layers)
-    fit(nlp, weak, Schedule(1, recipe.rate))
+    fit(nlp, weak, Schedule(recipe.weak_epochs, recipe.rate))
     return nlp
 
 
@@ -64,7 +65,7 @@ class Folds:
         return labels_in([*weak, *self.clean])
 
     def out_of_fold(self, weak: Sequence[Passage], folds: int) -> list[Floats]:
-        """Each passage's probabilities from the models that did not train on its document."""
+        """Each passage's probabilities from models that lacked its document's weak labels."""
         found: dict[int, Floats] = {}
         for fold in range(folds):
             held = [n for n, passage in enumerate(weak) if fold_of(passage, folds) == fold]

@@ -75,8 +75,8 @@ def old_spelling(passage: Passage, random: Random) -> Iterator[Edit]:
                 yield Edit(*match.span(), old)
 
 
-def ocr_errors(passage: Passage, random: Random) -> Iterator[Edit]:
+def ocr_errors(passage: Passage, random: Random, rate: float = _OCR_RATE) -> Iterator[Edit]:
     for index, letter in enumerate(passage.text):
-        if letter.isalpha() and random.random() < _OCR_RATE:
+        if letter.isalpha() and random.random() < rate:
             likely = _MISREAD.get(letter) if random.random() < 0.7 else None
             yield Edit(index, index + 1, random.choice(likely or _LETTERS))

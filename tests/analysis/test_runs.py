@@ -177,7 +177,7 @@ def test_it_neither_mixes_settings_nor_overwrites(pubent, table, tmp_path, conte
 
 def test_relinking_recognises_nothing_again(pubent, table, tmp_path, monkeypatch, read_csv):
     assert pubent("annotate", table, "--output", tmp_path / "run") == 0
-    monkeypatch.setattr(Recognizer, "logits", None)
+    monkeypatch.setattr(Recognizer, "find_in", lambda self, texts: [[] for _ in texts])
     (tmp_path / "names.csv").write_text("name,label,party\nSahra Wagenknecht,POLITICIAN,BSW\n")
     moved = tmp_path / "moved"
     moved.mkdir()

@@ -57,7 +57,9 @@ def test_the_learning_curve(pubent, tmp_path):
     write_labels(tmp_path / "test.jsonl", LABELLED[:3])
     options = ["--test", tmp_path / "test.jsonl", "--size", 0, "--size", 99, "--seeds", 1]
     assert pubent("curve", tmp_path / "train.jsonl", "--output", tmp_path, *options) == 0
-    rows = [line.split("|") for line in (tmp_path / "curve.md").read_text().splitlines()[-2:]]
+    rows = [
+        line.split("|") for line in (tmp_path / "curve.md").read_text().strip().splitlines()[-2:]
+    ]
     assert [(int(row[1]), float(row[4].split()[0])) for row in rows] == [(0, 0), (21, 1)]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
 
