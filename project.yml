@@ -27,14 +27,14 @@ vars:
   reviewed_rule: rule
   model: training/de_pubent
   audits: metrics/audits/de_pubent
-  study_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  study_encoder: FacebookAI/xlm-roberta-base
   study_folds: 3
   study_weak_sentences: 2000
   study_clean_sentences: 1500
   study_weak_epochs: 1
   study_epochs: 3
-  study_rate: 0.0003
-  shuffled_sentences: 1500
+  study_rate: 0.00015
+  shuffled_sentences: 1000
   namespace: ""
   visibility: private
 

@@ -78,10 +78,10 @@ def precision(model: str, output: Path, sets: str = "test-newspaper", gpu_id: in
 def shuffling(
     encoder: str,
     output: Path,
-    sentences: int = 1500,
+    sentences: int = 1000,
     epochs: int = 3,
-    rate: float = 3e-4,
-    explained: int = 60,
+    rate: float = 1.5e-4,
+    explained: int = 30,
     gpu_id: int = -1,
 ) -> None:
     """Train on shuffled weak labels, and attribute the predictions."""
@@ -104,7 +104,7 @@ def study(
     clean_sentences: int = 3090,
     weak_epochs: int = 1,
     epochs: int = 3,
-    rate: float = 3e-4,
+    rate: float = 1.5e-4,
     gpu_id: int = -1,
     sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
 ) -> None:

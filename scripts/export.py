@@ -54,6 +54,7 @@ def main(
         ],
         pubent={"assets": assets, "labels": "model-labelled"},
     )
+    output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     print(f"Saved {output}. Dev F1 is {after.f1:.3f} in int8, and was {before.f1:.3f}.")
 

@@ -26,7 +26,7 @@ class Recipe:
 
     encoder: str
     clean_epochs: int = 1
-    rate: float = 2e-4
+    rate: float = 1e-4
     frozen_layers: int = 3
     weak_epochs: int = 1
 

@@ -51,3 +51,7 @@ def test_words_are_ordered_and_cover_every_plain_letter(text):
 def test_titles_and_ordinals_end_no_sentence():
     words = split_words("Am 3. Mai kam Prof. Dr. Hubig wieder. „Wirklich?“ Ja\n\nEnde")
     assert [words.forms[index] for index in sentence_starts(words)] == ["Am", '"', "Ja", "Ende"]
+
+
+def test_fraktur_reads_as_modern_letters():
+    assert split_words("Miniſter⸗\npraͤſident").forms == ["Ministerpräsident"]

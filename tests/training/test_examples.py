@@ -7,6 +7,7 @@ from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.examples import build_augmenter, build_sentence_splitter
 
 CHANGES = (
+    "old_spelling",
     "people",
     "organisations",
     "genders",
