@@ -23,6 +23,7 @@ _ROWS_AT_ONCE = 4096
 _FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 # A German Excel splits a comma-separated file at semicolons and line ends, whatever is quoted.
 _INNER_FORMULA = re.compile(r"(?<=[;\n])(?='*\"*(?:=|[+@-][^;\n]*[(|]))")
+_MAY_BE_FORMULA = r"^[^\pL\pN]|[;\n]['\"=+@-]"
 _NUMBER = re.compile(r"[+-](?:\d*[.,]?\d+(?:[eE][+-]?\d+)?)?")
 
 
@@ -105,15 +106,26 @@ def _parquet(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> No
 
 
 def _csv(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
-    def shown(cell: Any) -> Any:
-        if type(cell) is bool:
-            return str(cell).upper()  # As R, Excel and pandas all read it.
-        return as_text(cell) if type(cell) is str else cell
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    from pyarrow.csv import WriteOptions, write_csv
 
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(shown, schema.names))
-        writer.writerows(map(shown, row) for row in _rows(parts))
+    def shown(column: pa.ChunkedArray) -> Any:
+        if pa.types.is_boolean(column.type):
+            return pc.if_else(column, "TRUE", "FALSE")  # As R, Excel and pandas all read it.
+        if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
+            return column
+        cells = column.combine_chunks()
+        suspect = pc.match_substring_regex(cells, _MAY_BE_FORMULA).fill_null(False)
+        guarded = pa.array([*map(as_text, cells.filter(suspect).to_pylist())], cells.type)
+        return pc.replace_with_mask(cells, suspect, guarded)
+
+    with path.open("w", encoding="utf-8", newline="") as header:
+        csv.writer(header, lineterminator="\n").writerow(map(as_text, schema.names))
+    with path.open("ab") as file:
+        for part in parts:
+            table = pa.table([*map(shown, part.columns)], schema.names)
+            write_csv(table, file, WriteOptions(include_header=False))
 
 
 def _jsonl(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
