@@ -27,7 +27,7 @@ class OnnxShim(Shim):
     result depend on its neighbours. A session without threads of its own also survives a fork.
     """
 
-    def __init__(self, threads: int, precision: str) -> None:
+    def __init__(self, threads: int, precision: str = INT8) -> None:
         super().__init__(None)
         self.threads, self.precision = threads, precision
         self.load({})
