@@ -16,7 +16,11 @@ GROUPS = ("corpora", "names", "evaluation")
 def package_digest() -> str:
     """Steps depend on this, so that other rules or code never meet an older model."""
     files = sorted(Path(spacy_pubent.__file__).parent.rglob("*"))
-    contents = (path.read_bytes() for path in files if path.suffix in (".py", ".csv", ".json"))
+    contents = (
+        path.read_bytes()
+        for path in files
+        if path.suffix in (".py", ".csv") or path.name == "ranker.json"
+    )
     return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
