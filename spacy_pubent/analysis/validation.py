@@ -17,7 +17,7 @@ from spacy_pubent.analysis.store import Store
 from spacy_pubent.errors import PubentError, check_format
 from spacy_pubent.evaluation.intervals import Design, Estimate, Stratum, quotient
 from spacy_pubent.evaluation.scores import pair_up
-from spacy_pubent.formats.items import Coding, Item, seal
+from spacy_pubent.formats.items import Coding, Item, facts_in, seal
 from spacy_pubent.linking.knowledge import Knowledge
 from spacy_pubent.linking.spelling import fold
 
@@ -108,7 +108,7 @@ def validate(run: Path, folder: Path, coded: Sequence[Item]) -> pa.Table:
     groups = sorted({stratum["group"] for stratum in sample["strata"]}) if sample["by"] else []
     rows = [row for group in (None, *groups) for row in _rows(sample, counts, group)]
     # A fact that the file has nowhere was not coded, and says nothing about the model.
-    absent = [n for n in CODED_FACTS if not any(getattr(c, n) for i in coded for c in i.codings)]
+    absent = set(CODED_FACTS).difference(facts_in(coded))
     rows = [row for row in rows if row[2].removesuffix(" accuracy") not in absent]
     return pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in rows], SCHEMA)
 

@@ -34,7 +34,7 @@ def agree(
     from spacy_pubent.evaluation import agreement
     from spacy_pubent.evaluation.markdown import save, table
     from spacy_pubent.formats.annotations import read_coders, report_unchecked, write_items
-    from spacy_pubent.formats.items import FACTS
+    from spacy_pubent.formats.items import facts_in
 
     check_empty(output)
     coders = {name: own for path in labels for name, own in read_coders(path, assets).items()}
@@ -42,9 +42,9 @@ def agree(
     passages = agreement.by_passage({name: own.items for name, own in coders.items()})
     merged = list(map(agreement.merged, passages))
     conflicts = [item for item, is_open in merged if is_open]
-    codings = [c for own in coders.values() for item in own.items for c in item.codings]
-    facts = [name for name in FACTS if any(getattr(coding, name) for coding in codings)]
-    labels_used = sorted({coding.label for coding in codings})
+    coded = [item for own in coders.values() for item in own.items]
+    facts = facts_in(coded)
+    labels_used = sorted({coding.label for item in coded for coding in item.codings})
     agreed = [item for item, is_open in merged if not is_open]
     for name, items in (("merged", agreed), ("conflicts", conflicts)):
         write_items(output / f"{name}.xlsx", items, facts, (), labels_used, items is agreed)

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy_pubent.errors import PubentError
 from spacy_pubent.formats.columns import conll, hipe_tsv, read_columns
 from spacy_pubent.formats.estner import read_estner
-from spacy_pubent.formats.items import FACTS, Coded, Item, numbered
+from spacy_pubent.formats.items import Coded, Item, facts_in, numbered
 from spacy_pubent.formats.label_studio import read_tasks, write_tasks
 from spacy_pubent.formats.labels import read_labels, write_labels
 from spacy_pubent.formats.output import atomically, write_text
@@ -111,7 +111,7 @@ def write_items(
     check_new(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     passages = (item.passage for item in items)
-    lost = [name for name in FACTS[1:] if any(getattr(c, name) for i in items for c in i.codings)]
+    lost = [name for name in facts_in(items) if name != "actor"]
     if lost and path.suffix.lower() not in (".xlsx", ".json"):
         print(f"{path} has no place for: {', '.join(lost)}. Keep the file that it came from.")
     match path.suffix.lower():

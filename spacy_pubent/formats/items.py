@@ -1,7 +1,7 @@
 """What people review: passages whose mentions they correct. Every importer yields these."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -105,3 +105,9 @@ def refuse(faults: list[str]) -> None:
     if faults:
         more = [f"... and {len(faults) - _FAULTS_SHOWN} more."] * (len(faults) > _FAULTS_SHOWN)
         raise PubentError("\n".join(["These cannot be used:", *faults[:_FAULTS_SHOWN], *more]))
+
+
+def facts_in(items: Sequence[Item], asked: Sequence[str] = ()) -> list[str]:
+    """The facts that some mention has a value for, and those asked for."""
+    codings = [coding for item in items for coding in item.codings]
+    return [name for name in FACTS if name in asked or any(getattr(c, name) for c in codings)]

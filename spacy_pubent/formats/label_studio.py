@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.items import FACTS, Coded, Coding, Item, faults_of, refuse
+from spacy_pubent.formats.items import FACTS, Coded, Coding, Item, facts_in, faults_of, refuse
 from spacy_pubent.formats.output import write_json, write_text
 from spacy_pubent.formats.pages import render_page
 from spacy_pubent.gazetteer.facts import parse_gender
@@ -22,7 +22,7 @@ def write_tasks(
 ) -> None:
     """The config is written beside the tasks, with the suffix .xml."""
     codings = [coding for item in items for coding in item.codings]
-    facts = [name for name in FACTS if name in facts or any(getattr(c, name) for c in codings)]
+    facts = facts_in(items, facts)
     labels = list(dict.fromkeys([*labels, *(coding.label for coding in codings)]))
     tasks = [
         {

@@ -90,8 +90,6 @@ def _wrapped(article: str) -> Row | None:
     date, _, edition = blocks[dated].strip().partition("\n")
     cells = {"outlet": tidy(" ".join(blocks[:dated])), "date": tidy(date), "edition": tidy(edition)}
     rest = blocks[dated + 1 :]
-    if rest and rest[-1].startswith(_CENTRED) and _COPYRIGHT.match(rest[-1].strip()):
-        rest.pop()
     rest = [b.strip() for b in rest if not (b.startswith(_CENTRED) and _COPYRIGHT.match(b.strip()))]
     # Fields stand in two runs; a paragraph between them that begins like one is text.
     are_fields = [_field(block, {}, capitals=True) for block in rest]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.items import FACTS, Coded, Coding, Item, faults_of, refuse, seal
+from spacy_pubent.formats.items import FACTS, Coded, Coding, Item, facts_in, faults_of, refuse, seal
 from spacy_pubent.formats.output import (
     LONGEST_XLSX_CELL,
     atomically,
@@ -44,7 +44,7 @@ def write_sheet(
     """`facts` are the columns to code besides the label; those that have values come anyway."""
     codings = [coding for item in items for coding in item.codings]
     labels = list(dict.fromkeys([*labels, *filter(None, (own.label for own in codings))]))
-    shown = {n: n in facts or any(getattr(c, n) for c in codings) for n in FACTS}
+    shown = dict.fromkeys(FACTS, False) | dict.fromkeys(facts_in(items, facts), True)
     shown |= {"level": any(c.level > 1 for c in codings)}
     columns = [*(name for name in _WIDTHS if shown.get(name, True)), *_HIDDEN]
     lines = [

@@ -1,4 +1,4 @@
-"""Training the typer's verifier, and taking a reviewer's corrections."""
+"""Training the typer's verifier."""
 
 from collections.abc import Sequence
 from pathlib import Path
