@@ -65,14 +65,14 @@ commands:
   - name: check
     help: Say which assets are present and how to get the rest
     script:
-      - python scripts/check_assets.py assets corpus/inventory.json corpus/code.txt
+      - python -m scripts.check_assets assets corpus/inventory.json corpus/code.txt
     no_skip: true
     outputs: [corpus/inventory.json, corpus/code.txt]
 
   - name: gazetteer
     help: Merge the starter gazetteer, the name lists and assets/names.csv
     script:
-      - python scripts/build_gazetteer.py assets assets/names.csv corpus/gazetteer.json
+      - python -m scripts.build_gazetteer assets assets/names.csv corpus/gazetteer.json
     deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
     outputs: [corpus/gazetteer.json]
 
@@ -89,7 +89,7 @@ commands:
     help: Join the clean labels with their texts, label more text weakly, and write DocBins
     script:
       - >-
-        python scripts/build_corpus.py assets corpus metrics/corpus.md
+        python -m scripts.build_corpus assets corpus metrics/corpus.md
         --weak-words ${vars.weak_words} --aggregator ${vars.aggregator}
     deps:
       [corpus/inventory.json, corpus/code.txt, corpus/gazetteer.json, corpus/labels,
@@ -179,7 +179,7 @@ commands:
     help: Turn the shortened CFT into a calibrated int8 pipeline that needs no torch
     script:
       - >-
-        python scripts/export.py training/short/model-last corpus/dev.jsonl corpus/inventory.json
+        python -m scripts.export training/short/model-last corpus/dev.jsonl corpus/inventory.json
         corpus/knowledge.json training/de_pubent ${vars.version} --most-loss ${vars.most_loss}
     deps:
       [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json,
@@ -229,14 +229,14 @@ commands:
       - >-
         python -m pip install --force-reinstall --no-deps
         packages/de_pubent-${vars.version}/dist/de_pubent-${vars.version}-py3-none-any.whl
-      - python scripts/smoke_test.py de_pubent
+      - python -m scripts.smoke_test de_pubent
     deps: ["packages/de_pubent-${vars.version}/dist"]
 
   - name: teach
     help: Let the teacher label the open corpora
     script:
       - >-
-        python scripts/teach.py ${vars.teacher} assets corpus/labels corpus/teacher.jsonl.gz
+        python -m scripts.teach ${vars.teacher} assets corpus/labels corpus/teacher.jsonl.gz
         --words ${vars.teacher_words}
     deps: [corpus/inventory.json, corpus/labels, "${vars.teacher}"]
     outputs: [corpus/teacher.jsonl.gz]
@@ -245,7 +245,7 @@ commands:
     help: Train the compact model, in place of the one in the package
     script:
       - >-
-        python scripts/distill.py configs/compact.cfg corpus/teacher.jsonl.gz
+        python -m scripts.distill configs/compact.cfg corpus/teacher.jsonl.gz
         corpus/gazetteer.json assets corpus/labels ${vars.compact}
     deps:
       [configs/compact.cfg, corpus/code.txt, corpus/inventory.json, corpus/gazetteer.json,
@@ -263,7 +263,7 @@ commands:
     help: Train the linker's ranker, in place of the one in the package
     script:
       - >-
-        python scripts/linker.py train corpus/labels/train.jsonl corpus/knowledge.json
+        python -m scripts.linker train corpus/labels/train.jsonl corpus/knowledge.json
         ${vars.ranker}
     deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
 
@@ -271,7 +271,7 @@ commands:
     help: Train the linker's optional sentence-pair model, with a ranker for it
     script:
       - >-
-        python scripts/linker.py train-pairs corpus/labels/train.jsonl corpus/knowledge.json
+        python -m scripts.linker train-pairs corpus/labels/train.jsonl corpus/knowledge.json
         training/pairs --encoder ${vars.small_encoder}
     deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
     outputs: [training/pairs]
@@ -279,38 +279,38 @@ commands:
   - name: evaluate-links
     help: Score the linker on dev and the test sets, beside baselines and end to end
     script:
-      - python scripts/linker.py evaluate corpus/labels corpus/knowledge.json metrics/links.md
+      - python -m scripts.linker evaluate corpus/labels corpus/knowledge.json metrics/links.md
     deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
 
   - name: benchmark-links
     help: Score the linker on HIPE-2022; needs `pubent fetch benchmarks`
     script:
-      - python scripts/link_hipe.py assets metrics/hipe-links.md
+      - python -m scripts.experiments.link_hipe assets metrics/hipe-links.md
 
   - name: bootstrap-rounds
     help: Improve the weak labels unattended, until corpus/decisions.jsonl has this many rounds
     script:
-      - python scripts/bootstrap.py unattended --rounds ${vars.rounds}
+      - python -m scripts.bootstrap unattended --rounds ${vars.rounds}
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     no_skip: true
 
   - name: bootstrap-propose
     help: Train the next round's folds, and write its disagreements for review
     script:
-      - python scripts/bootstrap.py propose
+      - python -m scripts.bootstrap propose
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     no_skip: true
 
   - name: bootstrap-decide
     help: Log the decisions of the round's review sheet, and the rule's for the rest
     script:
-      - python scripts/bootstrap.py decide --${vars.reviewed_rule}
+      - python -m scripts.bootstrap decide --${vars.reviewed_rule}
     no_skip: true
 
   - name: bootstrap-replay
     help: Write the labels and the gazetteer that follow from the log, and label a fresh sample
     script:
-      - python scripts/bootstrap.py replay --fresh-words ${vars.fresh_words}
+      - python -m scripts.bootstrap replay --fresh-words ${vars.fresh_words}
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     outputs:
       [corpus/bootstrapped.jsonl, corpus/bootstrapped.spacy, corpus/bootstrapped-gazetteer.json]
@@ -339,32 +339,32 @@ commands:
   - name: audit-names
     help: F1 on names seen and unseen in training, and on invented ones
     script:
-      - python scripts/audit.py names ${vars.model} ${vars.audits}
+      - python -m scripts.audit names ${vars.model} ${vars.audits}
     no_skip: true
 
   - name: audit-gender
     help: Errors by gender, and the paired test
     script:
-      - python scripts/audit.py gender ${vars.model} ${vars.audits}
+      - python -m scripts.audit gender ${vars.model} ${vars.audits}
     no_skip: true
 
   - name: audit-noise
     help: F1 on text with OCR errors and in old spelling
     script:
-      - python scripts/audit.py noise ${vars.model} ${vars.audits}
+      - python -m scripts.audit noise ${vars.model} ${vars.audits}
     no_skip: true
 
   - name: audit-precision
     help: Size, memory, speed and F1 in each precision
     script:
-      - python scripts/audit.py precision ${vars.model} ${vars.audits} --gpu-id ${vars.gpu_id}
+      - python -m scripts.audit precision ${vars.model} ${vars.audits} --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: audit-shuffling
     help: The paper's experiment with shuffled labels and Integrated Gradients
     script:
       - >-
-        python scripts/audit.py shuffling ${vars.study_encoder} metrics/paper --gpu-id ${vars.gpu_id}
+        python -m scripts.audit shuffling ${vars.study_encoder} metrics/paper --gpu-id ${vars.gpu_id}
         --sentences ${vars.shuffled_sentences} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
     deps: [corpus/code.txt, corpus/weak.jsonl]
     outputs: [metrics/paper/shuffling.md]
@@ -373,7 +373,7 @@ commands:
     help: The baseline, FT_w, FT_c and CFT with cross-validation
     script:
       - >-
-        python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        python -m scripts.audit study ${vars.study_encoder} metrics/paper
         --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
@@ -384,7 +384,7 @@ commands:
     help: The same on the bootstrapped labels
     script:
       - >-
-        python scripts/audit.py study ${vars.study_encoder} metrics/paper
+        python -m scripts.audit study ${vars.study_encoder} metrics/paper
         --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
@@ -408,7 +408,7 @@ commands:
     script:
       - python -m build --wheel --no-isolation --outdir packages/spacy-pubent
       - >-
-        python scripts/publish.py packages/de_pubent-${vars.version}/dist packages/spacy-pubent
+        python -m scripts.publish packages/de_pubent-${vars.version}/dist packages/spacy-pubent
         metrics --namespace=${vars.namespace} --visibility ${vars.visibility}
     deps: ["packages/de_pubent-${vars.version}/dist"]
     no_skip: true
@@ -423,37 +423,37 @@ commands:
     help: Train on CrossNER, HIPE, NEISS and EstNER, and print our figures beside the published
     script:
       - >-
-        python scripts/run_benchmarks.py configs/benchmarks.cfg assets training/benchmarks
+        python -m scripts.experiments.run_benchmarks configs/benchmarks.cfg assets training/benchmarks
         metrics/benchmarks.md
     no_skip: true
 
   - name: benchmark-crossner
     help: The model, untouched, on CrossNER's politicians and parties
     script:
-      - python scripts/overlap_crossner.py ${vars.model} assets metrics/crossner-untouched.md
+      - python -m scripts.experiments.overlap_crossner ${vars.model} assets metrics/crossner-untouched.md
     no_skip: true
 
   - name: benchmark-typer
     help: The typer on the fine classes of German court decisions
     script:
       - >-
-        python scripts/benchmark_typer.py configs/legal_types.yml assets training/typer
+        python -m scripts.experiments.legal_types configs/legal_types.yml assets training/typer
         metrics/typer.md --encoder ${vars.small_encoder}
     no_skip: true
 
   - name: benchmark-corpus
     help: Time annotate and summarize on large corpora, and kill a run ten times
     script:
-      - python scripts/benchmark_corpus.py assets metrics/corpus-speed.md --python ${vars.benchmark_python}
+      - python -m scripts.experiments.corpus_speed assets metrics/corpus-speed.md --python ${vars.benchmark_python}
     no_skip: true
 
   - name: benchmark
     help: Time everything beside stock spacy-transformers and de_core_news_lg
     script:
       - >-
-        python scripts/benchmark.py inference ${vars.config} corpus/clean.spacy metrics/speed.md
+        python -m scripts.experiments.speed inference ${vars.config} corpus/clean.spacy metrics/speed.md
         --python ${vars.benchmark_python}
-      - python scripts/benchmark.py training ${vars.config} corpus/clean.spacy metrics/training.md
+      - python -m scripts.experiments.speed training ${vars.config} corpus/clean.spacy metrics/training.md
     deps: [corpus/clean.spacy]
 
 # The one list of sources; `pubent fetch GROUP` reads it too.

@@ -11,7 +11,7 @@ class BuildWithSources(build_py):
         super().run()
         if not self.editable_mode:
             for name in ("project.yml", "assets/sample.jsonl"):
-                self.copy_file(name, str(Path(self.build_lib, "spacy_pubent", "sources")))
+                self.copy_file(name, str(Path(self.build_lib, "spacy_pubent", "files")))
 
 
 setup(cmdclass={"build_py": BuildWithSources})

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import spacy
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits import gender as gender_audits
 from spacy_pubent.audits.findings import Finding
 from spacy_pubent.audits.names import audit_names
@@ -13,9 +15,7 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.cards import weights_line
 from spacy_pubent.evaluation.report import GERMAN_SETS
-from spacy_pubent.formats.labels import read_labels
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.served import GRAPH
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import recognizer_of
@@ -85,7 +85,7 @@ def shuffling(
     gpu_id: int = -1,
 ) -> None:
     """Train on shuffled weak labels, and attribute the predictions."""
-    from spacy_pubent.audits.shuffling import audit_shuffling
+    from scripts.experiments.shuffling import audit_shuffling
     from spacy_pubent.training.fitting import Schedule
     from spacy_pubent.training.sampling import sentence_sample
 
@@ -109,9 +109,9 @@ def study(
     sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
 ) -> None:
     """The baseline, FT_w, FT_c and CFT with cross-validation."""
-    from spacy_pubent.audits.study import cross_validate
+    from scripts.experiments.study import cross_validate
+    from spacy_pubent.training.bootstrap.folds import Recipe
     from spacy_pubent.training.corpora import clean_corpus
-    from spacy_pubent.training.folds import Recipe
     from spacy_pubent.training.sampling import sentence_sample
 
     if folds < 2:
@@ -124,7 +124,7 @@ def study(
         sentence_sample(passages_of(str(weak)), weak_sentences),
         sentence_sample(clean, clean_sentences),
         {name: passages_of(name) for name in sets.split(",")},
-        Rules(Gazetteer.from_disk(CORPUS / "gazetteer.json")),
+        Rules(Knowledge.from_gazetteer(CORPUS / "gazetteer.json")),
         folds,
         Path("training/study"),
     ).write(output / f"study-{weak.stem}.md")

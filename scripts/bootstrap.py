@@ -6,20 +6,20 @@ from pathlib import Path
 
 from spacy.util import load_config
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.annotations import read_items, read_passages, write_items
-from spacy_pubent.formats.docs import write_docbin
-from spacy_pubent.formats.labels import write_labels
-from spacy_pubent.formats.sheets import read_sheet
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.labels.docbins import write_docbin
+from spacy_pubent.labels.formats import read_items, read_passages, write_items
+from spacy_pubent.labels.jsonl import write_labels
+from spacy_pubent.labels.sheets import read_sheet
 from spacy_pubent.text.mentions import Passage
-from spacy_pubent.training import decisions
+from spacy_pubent.training.bootstrap import decisions
+from spacy_pubent.training.bootstrap.folds import Folds, Recipe
 from spacy_pubent.training.corpora import clean_corpus, weak_corpus
-from spacy_pubent.training.folds import Folds, Recipe
 from spacy_pubent.training.sampling import sentence_sample
-from spacy_pubent.training.weak import WeakLabeller
+from spacy_pubent.training.weak.labelling import WeakLabeller
 
 CONFIG, CORPUS, ASSETS = Path("configs/bootstrap.cfg"), Path("corpus"), Path("assets")
 FOLDER, LOG = Path("training/bootstrap"), Path("corpus/decisions.jsonl")
@@ -36,14 +36,14 @@ class Bootstrap:
         self.weak, absent = decisions.replay(read_passages([CORPUS / "weak.jsonl"]), self.log)
         if absent:
             print(f"{absent:,} places in {log} are not in this weak corpus, and are left out.")
-        starting = Gazetteer.from_disk(CORPUS / "gazetteer.json")
+        starting = Knowledge.from_gazetteer(CORPUS / "gazetteer.json")
         self.names = decisions.accepted_names(self.log, Rules(starting))
-        self.gazetteer = replace(starting, actors=starting.actors + self.names)
+        self.knowledge = replace(starting, actors=starting.actors + self.names)
 
     def folds(self, clean: Sequence[Passage]) -> Folds:
         recipes = [Recipe(**own) for own in self.config["models"].values()]
         drawn = sentence_sample(clean, self.settings["clean_sentences"])
-        return Folds(recipes, drawn, Rules(self.gazetteer), FOLDER / "folds")
+        return Folds(recipes, drawn, Rules(self.knowledge), FOLDER / "folds")
 
     def propose(self) -> None:
         folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
@@ -107,14 +107,14 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None
     if fresh_words:
         clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
         unseen = replace(clean, held_out=clean.held_out | {own.document for own in passages})
-        labeller = WeakLabeller(Rules(bootstrap.gazetteer), "majority")
+        labeller = WeakLabeller(Rules(bootstrap.knowledge), "majority")
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
         # Without the downloads, there is no other text.
         if fresh := [own for own in fresh if own.document not in unseen.held_out]:
             passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
     write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)
-    (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.gazetteer.to_bytes())
+    (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.knowledge.to_bytes())
     mentions = sum(len(passage.mentions) for passage in passages)
     print(f"{mentions:,} mentions, and {len(bootstrap.names):,} new names for the gazetteer.")
 

@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import astuple
 from pathlib import Path
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
-from spacy_pubent.formats.docs import write_docbin
-from spacy_pubent.formats.labels import write_labels
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.labels.docbins import write_docbin
+from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.text.mentions import LABELS, Passage
 from spacy_pubent.training.corpora import clean_corpus, weak_corpus
 from spacy_pubent.training.sampling import sentence_sample
-from spacy_pubent.training.weak import WeakLabeller, rate_functions
+from spacy_pubent.training.weak.labelling import WeakLabeller, rate_functions
 
 PAPER_SENTENCES = 3090
 
@@ -32,7 +32,7 @@ def main(
     aggregator: str = "majority",
 ) -> None:
     clean = clean_corpus(corpus / "labels", assets / "sample.jsonl", assets)
-    labeller = WeakLabeller(Rules(Gazetteer.from_disk(corpus / "gazetteer.json")), aggregator)
+    labeller = WeakLabeller(Rules(Knowledge.from_gazetteer(corpus / "gazetteer.json")), aggregator)
     splits = {
         "weak": weak_corpus(labeller, clean, assets, weak_words),
         "clean": clean.train,

@@ -7,8 +7,9 @@ import srsly
 
 import spacy_pubent
 from spacy_pubent.cli.running import run
-from spacy_pubent.sources.archives import read_members
-from spacy_pubent.sources.catalogue import catalogue
+from spacy_pubent.files.archives import read_members
+from spacy_pubent.files.catalogue import catalogue
+from spacy_pubent.files.hashes import file_hash
 
 GROUPS = ("corpora", "names", "evaluation")
 
@@ -34,8 +35,7 @@ def main(assets: Path, inventory: Path, code: Path) -> None:
             absent[source.name] = source.remedy
             continue
         list(read_members(source.name, assets, pattern=""))  # Weasel keeps a broken download.
-        with source.path(assets).open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        digest = file_hash(source.path(assets))
         present[source.name] = {"url": source.url, "licence": source.licence, "sha256": digest}
     srsly.write_json(inventory, {"present": present, "absent": list(absent)})
     print("Using:", ", ".join(["the starter gazetteer", "the sample corpus", *present]))

@@ -4,20 +4,20 @@ from pathlib import Path
 
 from spacy.util import load_config
 
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import read_labels
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.training.augmentation import Chances
+from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.training.augmentation.variants import Chances
 from spacy_pubent.training.corpora import clean_corpus
-from spacy_pubent.training.distillation import Settings, distill
+from spacy_pubent.training.distillation.student_training import StudentRecipe, distill
 
 
 def main(
     config: Path, taught: Path, gazetteer: Path, assets: Path, labels: Path, output: Path
 ) -> None:
     sections = load_config(config)
-    names = Gazetteer.from_disk(gazetteer)
+    names = Knowledge.from_gazetteer(gazetteer)
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)
     found = read_labels([taught], assets)[taught]
     for source, count in found.left_out.items():
@@ -25,7 +25,7 @@ def main(
     passages = [passage for passage in found.passages if passage.document not in clean.held_out]
     if not passages:
         raise PubentError(f"{assets} has none of the teacher's texts. Run `spacy project assets`.")
-    settings, chances = Settings(**sections["student"]), Chances(**sections["augmentation"])
+    settings, chances = StudentRecipe(**sections["student"]), Chances(**sections["augmentation"])
     students = distill(names, passages, clean.train, clean.dev, settings, chances)
     for epoch, student in enumerate(students, 1):
         print(f"Epoch {epoch}: dev F1 {student.tally(clean.dev).micro().f1:.3f}", flush=True)

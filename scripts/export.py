@@ -6,12 +6,12 @@ import spacy
 import srsly
 
 from spacy_pubent import __version__
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
-from spacy_pubent.formats.labels import read_labels
-from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.files.catalogue import catalogue
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.linker import LinkerPipe
 from spacy_pubent.pipeline.recognizer import recognizer_of
-from spacy_pubent.sources.catalogue import catalogue
 from spacy_pubent.training.export import MOST_LOSS, check_loss, to_served
 
 SAMPLE = {"name": "spacy-pubent's starter gazetteer and sample (model-written)", "license": "MIT"}

@@ -7,20 +7,20 @@ from pathlib import Path
 import spacy
 import srsly
 
+from scripts.experiments.link_baselines import LINKER, compare, end_to_end
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import save, table
-from spacy_pubent.formats.labels import read_labels
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.linking.baselines import LINKER, compare, end_to_end
-from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.linking.linker import Linker
-from spacy_pubent.linking.spelling import fold
 from spacy_pubent.pipeline.linker import LinkerPipe, model_files
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
 from spacy_pubent.pipeline.storage import write_files
 from spacy_pubent.text.mentions import PARTY, POLITICIAN, Mention, Passage
+from spacy_pubent.text.spelling import fold
 from spacy_pubent.training import ranking
 
 ASSETS = Path("assets")
@@ -50,14 +50,14 @@ SELECTIONS: dict[str, Selection] = {
     "politicians": lambda mention, actor: mention.label == POLITICIAN,
     "listed parties": lambda mention, actor: (
         mention.label == PARTY
-        and (mention.entity in PARTIES or bool(actor and actor.name in PARTIES))
+        and (mention.actor in PARTIES or bool(actor and actor.name in PARTIES))
     ),
 }
 
 
 def passages_of(paths: list[Path], assets: Path) -> list[Passage]:
     passages = [p for found in read_labels(paths, assets).values() for p in found.passages]
-    if not any(mention.entity for passage in passages for mention in passage.mentions):
+    if not any(mention.actor for passage in passages for mention in passage.mentions):
         raise PubentError(f"{assets} has no text for {paths[0]}. Run `spacy project assets`.")
     return passages
 
@@ -105,7 +105,7 @@ def evaluate(
     """On the labelled spans, and end to end behind each `--model`."""
     full, starter = linker_with(knowledge=str(knowledge), pairs=pairs), linker_with(pairs=pairs)
     train = passages_of([labels / "train.jsonl"], assets)
-    counts = Counter(fold(mention.entity) for passage in train for mention in passage.mentions)
+    counts = Counter(fold(mention.actor) for passage in train for mention in passage.mentions)
     rows = []
     for split in ("dev", "test"):
         passages = passages_of(sorted(labels.glob(f"{split}*.jsonl")), assets)

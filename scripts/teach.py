@@ -7,10 +7,10 @@ from tqdm import tqdm
 
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import write_standoff
+from spacy_pubent.labels.jsonl import write_standoff
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.training.corpora import clean_corpus
-from spacy_pubent.training.teaching import choose_excerpts, teach
+from spacy_pubent.training.distillation.teaching import choose_excerpts, teach
 
 
 def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 1_300_000) -> None:

@@ -10,14 +10,15 @@ from pathlib import Path
 
 import pytest
 import spacy
+import srsly
 from hypothesis import settings
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.cli.main import main
-from spacy_pubent.formats.docs import write_docbin
-from spacy_pubent.formats.labels import read_labels
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
-from spacy_pubent.sources.catalogue import catalogue
+from spacy_pubent.files.catalogue import catalogue
+from spacy_pubent.labels.docbins import write_docbin
+from spacy_pubent.labels.jsonl import read_labels
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -36,7 +37,7 @@ def sample(root):
 
 @pytest.fixture(scope="session")
 def rules():
-    return Rules(Gazetteer.starter())
+    return Rules(Knowledge.starter())
 
 
 @pytest.fixture(scope="session")
@@ -91,14 +92,14 @@ def train(tmp_path_factory, root, sample, rules, tiny_encoder):
     data = tmp_path_factory.mktemp("corpus")
     write_docbin(data / "train.spacy", sample[10:])
     write_docbin(data / "dev.spacy", sample[:10])
-    (data / "gazetteer.json").write_bytes(rules.gazetteer.to_bytes())
+    (data / "gazetteer.json").write_bytes(rules.knowledge.to_gazetteer())
 
     def run(config, overrides):
         output = tmp_path_factory.mktemp("training")
         paths = {
             "paths.train": str(data / "train.spacy"),
             "paths.dev": str(data / "dev.spacy"),
-            "paths.gazetteer": str(data / "gazetteer.json"),
+            "paths.knowledge": str(data / "gazetteer.json"),
             "components.pubent.model.name": str(tiny_encoder),
         }
         spacy_train(root / "configs" / config, output, overrides=paths | overrides)
@@ -142,5 +143,25 @@ def read_csv():
     def read(path):
         with path.open(encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory, root):
+    """The sample as a corpus with outlets."""
+    path = tmp_path_factory.mktemp("corpus") / "artikel.jsonl"
+    rows = srsly.read_jsonl(root / "assets/sample.jsonl")
+    srsly.write_jsonl(
+        path, ({k: r[k] for k in ("id", "date", "text")} | {"outlet": r["country"]} for r in rows)
+    )
+    return path
+
+
+@pytest.fixture(scope="session")
+def contents():
+    def read(folder):
+        paths = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+        return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
     return read

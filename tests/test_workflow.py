@@ -19,7 +19,8 @@ from spacy.util import load_config
 from weasel.util import load_project_config
 
 from spacy_pubent import __version__
-from spacy_pubent.formats.labels import read_labels, text_hash
+from spacy_pubent.files.hashes import text_hash
+from spacy_pubent.labels.jsonl import read_labels
 
 
 @pytest.fixture(scope="module")
@@ -228,7 +229,7 @@ def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, h
 
     def publish(*options):
         dist = next(project.glob("packages/de_pubent-*/dist"))
-        command = [sys.executable, "scripts/publish.py", dist, tmp_path, "metrics", *options]
+        command = [sys.executable, "-m", "scripts.publish", dist, tmp_path, "metrics", *options]
         local = {"HF_ENDPOINT": hub.address, "HF_TOKEN": "made-up", "HF_HOME": str(tmp_path / "hf")}
         local |= {
             "HF_HUB_DISABLE_XET": "1",
@@ -242,7 +243,15 @@ def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, h
 
     labels = "corpus/labels/test-wikinews.jsonl"
     for audit, model in (("noise", "training/de_pubent"), ("gender", "compact")):
-        command = ["scripts/audit.py", audit, model, "metrics/audits/de_pubent", "--sets", labels]
+        command = [
+            "-m",
+            "scripts.audit",
+            audit,
+            model,
+            "metrics/audits/de_pubent",
+            "--sets",
+            labels,
+        ]
         subprocess.run([sys.executable, *command], cwd=project, check=True, capture_output=True)
     assert "hf download someone/de_pubent" in publish()
     assert hub.private == {"someone/de_pubent": True}

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.pages import render_page
+from spacy_pubent.files.pages import render_page
 from spacy_pubent.models.decoding import encode_tags, word_range
 from spacy_pubent.models.restoring import word_logits
 from spacy_pubent.models.windows import Floats

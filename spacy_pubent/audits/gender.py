@@ -7,17 +7,17 @@ from random import Random
 
 import numpy as np
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits.findings import Finding, share_over_documents, shown
 from spacy_pubent.audits.names import gender_of_name, parts_of
 from spacy_pubent.evaluation.intervals import Design, Estimate, Z
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
 from spacy_pubent.models.decoding import word_range
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import PEOPLE, Passage
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training.edits import apply_edits
-from spacy_pubent.training.swaps import Swaps
+from spacy_pubent.training.augmentation.edits import apply_edits
+from spacy_pubent.training.augmentation.swaps import Swaps
 
 Counts = dict[str, np.ndarray]
 
@@ -31,7 +31,7 @@ def _counts() -> Counts:
 
 def audit_errors(recognizer: Recognizer, test: Sequence[Passage]) -> Finding:
     """Table 7, over words. Type 1 is any other label, 2 no person's label, and 3 none at all."""
-    swaps = Swaps(Rules(Gazetteer.starter()))
+    swaps = Swaps(Rules(Knowledge.starter()))
     counts: dict[tuple[str, str, int], Counts] = defaultdict(_counts)
     for passage, found in zip(test, recognizer.find(p.text for p in test), strict=True):
         words = split_words(passage.text)
@@ -81,7 +81,7 @@ def audit_pairs(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) 
 
     Recall is over the mentions that differ from the male version, and beside that version's own.
     """
-    swaps, random = Swaps(Rules(Gazetteer.starter())), Random(seed)
+    swaps, random = Swaps(Rules(Knowledge.starter())), Random(seed)
     people = (replace(p, mentions=tuple(m for m in p.mentions if m.label in PEOPLE)) for p in test)
     passages = [passage for passage in people if passage.mentions] * _DRAWS
     versions = {

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from random import Random
 
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.audits.findings import Finding, f1_of, shown
 from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.linking.knowledge import Knowledge
 from spacy_pubent.linking.linker import Linker
-from spacy_pubent.linking.parts import Parts
+from spacy_pubent.linking.mention_parser import Parts
 from spacy_pubent.linking.ranker import Ranker
-from spacy_pubent.linking.spelling import fold
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import PEOPLE, Mention, Passage
+from spacy_pubent.text.spelling import fold
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training.edits import Edit, apply_edits
+from spacy_pubent.training.augmentation.edits import Edit, apply_edits
 
 Selection = Callable[[str, Mention], bool]
 

@@ -7,8 +7,8 @@ from random import Random
 from spacy_pubent.audits.findings import Finding, f1_of, shown
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import Passage
-from spacy_pubent.training import noise
-from spacy_pubent.training.edits import Edit, apply_edits
+from spacy_pubent.training.augmentation import noise
+from spacy_pubent.training.augmentation.edits import Edit, apply_edits
 
 _DRAWS = 3
 _CORRUPTED = 0.03

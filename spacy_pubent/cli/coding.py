@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from spacy_pubent.cli.options import Assets, Labels, Moved, Run, Seed
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.output import check_empty, write_table
+from spacy_pubent.files.exports import write_table
+from spacy_pubent.files.writing import check_empty
 
 NewFile = Annotated[
     Path,
@@ -17,7 +18,7 @@ NewFile = Annotated[
 
 def convert(labels: Labels, output: NewFile, assets: Assets = Path("assets")) -> None:
     """Turn labels into a file for review, or reviewed files into labels."""
-    from spacy_pubent.formats.annotations import check_new, read_items, write_items
+    from spacy_pubent.labels.formats import check_new, read_items, write_items
 
     check_new(output)
     items = read_items(labels, assets)
@@ -33,8 +34,8 @@ def agree(
     """Measure the agreement of coders, merge their work by majority, and list the conflicts."""
     from spacy_pubent.evaluation import agreement
     from spacy_pubent.evaluation.markdown import save, table
-    from spacy_pubent.formats.annotations import read_coders, report_unchecked, write_items
-    from spacy_pubent.formats.items import facts_in
+    from spacy_pubent.labels.formats import read_coders, report_unchecked, write_items
+    from spacy_pubent.labels.review import facts_in
 
     check_empty(output)
     coders = {name: own for path in labels for name, own in read_coders(path, assets).items()}
@@ -44,7 +45,7 @@ def agree(
     conflicts = [item for item, is_open in merged if is_open]
     coded = [item for own in coders.values() for item in own.items]
     facts = facts_in(coded)
-    labels_used = sorted({coding.label for item in coded for coding in item.codings})
+    labels_used = sorted({mention.label for item in coded for mention in item.mentions})
     agreed = [item for item, is_open in merged if not is_open]
     for name, items in (("merged", agreed), ("conflicts", conflicts)):
         write_items(output / f"{name}.xlsx", items, facts, (), labels_used, items is agreed)
@@ -71,9 +72,9 @@ def validate(
     seed: Seed = 0,
 ) -> None:
     """Draw a sample of a run for coding; with --coded, measure the run's errors from it."""
-    from spacy_pubent.analysis import sampling, validation
     from spacy_pubent.evaluation.markdown import table
-    from spacy_pubent.formats.annotations import read_items
+    from spacy_pubent.labels.formats import read_items
+    from spacy_pubent.validation import estimates, sampling
 
     output = output or run / "validation"
     if not coded:
@@ -86,9 +87,9 @@ def validate(
         raise PubentError(
             "--by belongs to drawing the sample, which has recorded it. Leave it out."
         )
-    found = validation.validate(run, output, read_items(coded))
+    found = estimates.validate(run, output, read_items(coded))
     write_table(output / "validation.csv", found.schema, [found])
-    overall = [row for row in found.to_pylist() if row["group"] == row["label"] == validation.ALL]
+    overall = [row for row in found.to_pylist() if row["group"] == row["label"] == estimates.ALL]
     columns = ["measure", "estimate", "low", "high"]
     print(table(columns, (["" if row[c] is None else row[c] for c in columns] for row in overall)))
     print(f"{output / 'validation.csv'} has these for each class and group.")

@@ -45,14 +45,14 @@ def annotate(
     scheduler: Scheduler = None,
 ) -> None:
     """Find and identify the public entities in a corpus."""
-    from spacy_pubent.analysis import runs
-    from spacy_pubent.analysis.settings import Settings
-    from spacy_pubent.formats.roles import Columns
+    from spacy_pubent.readers.columns import Columns
+    from spacy_pubent.runs import running
+    from spacy_pubent.runs.settings import Settings
 
     settings = Settings(model, knowledge, names, country, text)
     columns = Columns(tuple(text_column or ()), id_column, date_column, day_first)
-    execution = runs.Execution(workers, scheduler)
-    _conclude(runs.annotate(inputs, output, settings, columns, table_format, execution), output)
+    execution = running.Execution(workers, scheduler)
+    _conclude(running.annotate(inputs, output, settings, columns, table_format, execution), output)
 
 
 def relink(
@@ -66,12 +66,12 @@ def relink(
     scheduler: Scheduler = None,
 ) -> None:
     """Link a run's mentions again, after you have corrected an actor."""
-    from spacy_pubent.analysis import runs
+    from spacy_pubent.runs import running
 
     given = {"names": names, "knowledge": knowledge, "country": country}
     changes = {name: value for name, value in given.items() if value}
-    execution = runs.Execution(workers, scheduler)
-    _conclude(runs.relink(run, output, changes, inputs or (), execution), output)
+    execution = running.Execution(workers, scheduler)
+    _conclude(running.relink(run, output, changes, inputs or (), execution), output)
 
 
 def _conclude(manifest: dict[str, Any], output: Path) -> None:
@@ -112,8 +112,8 @@ def summarize(
     table_format: TableFormat = "csv",
 ) -> None:
     """Count a run's actors, parties and classes over time, and write a report."""
-    from spacy_pubent.analysis import summaries
-    from spacy_pubent.analysis.counting import CountingRules, read_outlets
+    from spacy_pubent.summaries import summary
+    from spacy_pubent.summaries.counting import CountingRules, read_outlets
 
     rules = CountingRules(
         period,
@@ -128,6 +128,6 @@ def summarize(
         network_size,
     )
     output = output or run / "summary"
-    for notice in summaries.summarize(run, output, rules, table_format):
+    for notice in summary.summarize(run, output, rules, table_format):
         print(notice)
     print(f"The tables are in {output}. Open {output / 'report.html'}.")

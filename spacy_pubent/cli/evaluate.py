@@ -6,7 +6,7 @@ import spacy
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.report import Report
-from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
 

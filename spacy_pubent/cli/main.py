@@ -20,8 +20,8 @@ def fetch(
     assets: Assets = Path("assets"),
 ) -> None:
     """Download one group of sources."""
-    from spacy_pubent.sources.archives import download
-    from spacy_pubent.sources.catalogue import sources_of
+    from spacy_pubent.files.archives import download
+    from spacy_pubent.files.catalogue import sources_of
 
     for source in sources_of(group):
         if not source.path(assets).exists():
@@ -42,8 +42,8 @@ def knowledge(
     """Download the name lists and build the linker's full knowledge base."""
     from collections import Counter
 
-    from spacy_pubent.linking.knowledge import Knowledge
-    from spacy_pubent.linking.wikidata import read_wikidata
+    from spacy_pubent.actors.knowledge import Knowledge
+    from spacy_pubent.actors.wikidata import read_wikidata
 
     if output.suffix != ".json":
         raise PubentError(f"The knowledge base is JSON. Call it {output.with_suffix('.json')}.")

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from spacy_pubent.cli.coding import NewFile
 from spacy_pubent.cli.options import Assets, Labels, Model, Seed, TextColumns
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.output import check_empty, new_folder, write_text
+from spacy_pubent.files.writing import check_empty, new_folder, write_text
 
 NewFolder = Annotated[Path, Option(help="A new folder.")]
 SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -28,15 +28,14 @@ def choose(
     seed: Seed = 0,
 ) -> None:
     """Choose the sentences most worth labelling, and write them for review."""
-    from spacy_pubent.formats.annotations import check_new, write_items
-    from spacy_pubent.formats.documents import Document, Documents, files_source
-    from spacy_pubent.formats.items import Item
-    from spacy_pubent.formats.roles import NONE, Columns
-    from spacy_pubent.formats.types import OTHER
+    from spacy_pubent.files.opening import paths_in
+    from spacy_pubent.labels.formats import check_new, write_items
     from spacy_pubent.pipeline.loading import load_pipeline
     from spacy_pubent.pipeline.recognizer import recognizer_of
     from spacy_pubent.pipeline.typer import THRESHOLD, TyperPipe
-    from spacy_pubent.sources.files import paths_in
+    from spacy_pubent.readers.columns import NONE, Columns
+    from spacy_pubent.readers.documents import Document, Documents, files_source
+    from spacy_pubent.subtypes.definitions import OTHER
     from spacy_pubent.training.choosing import most_doubtful, random_sentences, typed
 
     check_new(output)
@@ -58,7 +57,7 @@ def choose(
     chosen = most_doubtful(
         recognizer, random_sentences(documents(), max(pool, sentences), seed), sentences
     )
-    items = [typed(passage, typer) if typer else Item.of(passage) for passage in chosen]
+    items = [typed(passage, typer) if typer else passage for passage in chosen]
     write_items(output, items, ["type"] * bool(typer), names, recognizer.labels)
     print(f"{output} has {len(items):,} sentences to review.")
 
@@ -72,7 +71,7 @@ def adapt(
     seed: Seed = 0,
 ) -> None:
     """Fine-tune a model on your labelled sentences, without forgetting German."""
-    from spacy_pubent.formats.annotations import read_passages
+    from spacy_pubent.labels.formats import read_passages
     from spacy_pubent.training import adaptation
 
     check_empty(output)
@@ -95,7 +94,7 @@ def curve(
 ) -> None:
     """Show how F1 grows with the number of sentences that `adapt` gets."""
     from spacy_pubent.audits.curves import learning_curve
-    from spacy_pubent.formats.annotations import read_passages
+    from spacy_pubent.labels.formats import read_passages
 
     train, held = read_passages(labels, assets), read_passages([test], assets)
     sizes = sorted(set(size or (0, 25, 50, 100, 150)))
@@ -132,10 +131,10 @@ def train_typer(
     ),
 ) -> None:
     """Train `pubent_typer` on its types' examples and on your corrections."""
-    from spacy_pubent.formats.annotations import read_items
-    from spacy_pubent.formats.types import corrected, corrections_in
+    from spacy_pubent.labels.formats import read_items
     from spacy_pubent.pipeline.storage import write_files
     from spacy_pubent.pipeline.typer import THRESHOLD, Typer, TyperPipe
+    from spacy_pubent.subtypes.definitions import corrected, corrections_in
 
     check_empty(output)
     own = TyperPipe("pubent_typer", types, THRESHOLD).typer.types

@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.formats.items import FACTS, Coding, Item
+from spacy_pubent.labels.review import FACTS
+from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words
 
 ALL = "all"
-Versions = dict[str, Item]
+Versions = dict[str, Passage]
 """One passage, by coder."""
 
 
-def by_passage(coders: Mapping[str, Sequence[Item]]) -> list[Versions]:
+def by_passage(coders: Mapping[str, Sequence[Passage]]) -> list[Versions]:
     """Passages are the same if their texts are, and in review files their documents.
 
     A text that repeats is matched in order.
@@ -56,7 +57,7 @@ def word_table(
         table = np.zeros((len(words), len(labels) + 1), dtype=np.int64)
         for item in versions.values():
             given = np.full(len(words), len(labels))
-            for own in (coding for coding in item.codings if coding.level == level):
+            for own in (mention for mention in item.mentions if mention.level == level):
                 given[(ends > own.start) & (starts < own.end)] = labels.index(own.label)
             table[np.arange(len(words)), given] += 1
         tables.append(table)
@@ -64,9 +65,9 @@ def word_table(
 
 
 def _kinds(passages: Sequence[Versions]) -> dict[int, list[str]]:
-    codings = [c for versions in passages for item in versions.values() for c in item.codings]
-    levels = sorted({coding.level for coding in codings})
-    return {level: sorted({c.label for c in codings if c.level == level}) for level in levels}
+    mentions = [c for versions in passages for item in versions.values() for c in item.mentions]
+    levels = sorted({mention.level for mention in mentions})
+    return {level: sorted({c.label for c in mentions if c.level == level}) for level in levels}
 
 
 def kappas(passages: Sequence[Versions]) -> Iterator[tuple[int, str, float]]:
@@ -87,26 +88,25 @@ def pairwise_f1(passages: Sequence[Versions]) -> Iterator[tuple[str, str, int, s
             tally = Tally()
             for versions in shared:
                 first, second = (
-                    [c.mention for c in versions[coder].codings if c.level == level]
-                    for coder in pair
+                    [c for c in versions[coder].mentions if c.level == level] for coder in pair
                 )
                 tally.add(first, second)
             scores = {ALL: tally.micro()} | {label: tally.of(label) for label in tally.labels}
             yield from ((*pair, level, name, own.f1) for name, own in scores.items() if tally.pairs)
 
 
-def merged(versions: Versions) -> tuple[Item, bool]:
+def merged(versions: Versions) -> tuple[Passage, bool]:
     """What more than half of the coders say, and whether something has no majority either way.
 
     The note lists that, and a disputed mention has no label.
     """
     first, half = next(iter(versions.values())), len(versions) / 2
-    votes: dict[Coding, dict[str, Coding]] = defaultdict(dict)
+    votes: dict[Mention, dict[str, Mention]] = defaultdict(dict)
     for coder, item in versions.items():
-        for own in item.codings:
-            votes[Coding(*own[:3], level=own.level)][coder] = own
+        for own in item.mentions:
+            votes[Mention(*own[:3], level=own.level)][coder] = own
     kept, conflicts = [], []
-    undecided: dict[Coding, None] = {}
+    undecided: dict[Mention, None] = {}
     for span, given in sorted(votes.items()):
         shown = f"'{first.text[span.start : span.end]}' {span.label}"
         rivals = [own for other, own in votes.items() if _overlap(span, other)]
@@ -123,9 +123,9 @@ def merged(versions: Versions) -> tuple[Item, bool]:
             conflicts.append(f"{shown}? ({', '.join(given)})")
             undecided[span._replace(label="")] = None
     notes = dict.fromkeys(line for item in versions.values() for line in item.note.splitlines())
-    item = replace(first, codings=tuple(sorted([*kept, *undecided])), rejected=())
+    item = replace(first, mentions=tuple(sorted([*kept, *undecided])), rejected=())
     return replace(item, note="\n".join([*conflicts, *notes])), bool(conflicts)
 
 
-def _overlap(first: Coding, second: Coding) -> bool:
+def _overlap(first: Mention, second: Mention) -> bool:
     return first.level == second.level and first.start < second.end and second.start < first.end

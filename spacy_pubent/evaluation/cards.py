@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_pubent.evaluation.markdown import table
-from spacy_pubent.formats.pages import render_page
+from spacy_pubent.files.pages import render_page
 
 _AUDITS = {
     "Gender: errors": "gender-errors",

@@ -9,9 +9,9 @@ from typing import Any
 import srsly
 
 from spacy_pubent.evaluation.markdown import table
-from spacy_pubent.evaluation.scores import Pair, Tally
-from spacy_pubent.formats.labels import LabelledSet
-from spacy_pubent.formats.output import as_text
+from spacy_pubent.evaluation.scores import Alignment, Tally
+from spacy_pubent.files.exports import as_text
+from spacy_pubent.labels.jsonl import LabelledSet
 from spacy_pubent.text.mentions import Mention, Passage
 
 GERMAN_TESTS = "German tests"
@@ -77,7 +77,7 @@ class Report:
             csv.writer(file).writerows([_ERROR_COLUMNS, *rows])
 
 
-def _describe(pair: Pair, passage: Passage) -> list[str]:
+def _describe(pair: Alignment, passage: Passage) -> list[str]:
     def text(start: int, end: int) -> str:
         return " ".join(passage.text[max(start, 0) : end].split())
 

@@ -26,7 +26,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Pair:
+class Alignment:
     """A labelled mention and the prediction that overlaps it. Either may be absent."""
 
     gold: Mention | None
@@ -45,35 +45,35 @@ def _extent(mention: Mention) -> tuple[int, int]:
     return mention.start, mention.end
 
 
-def pair_up(gold: Sequence[Mention], predicted: Sequence[Mention]) -> Iterator[Pair]:
+def pair_up(gold: Sequence[Mention], predicted: Sequence[Mention]) -> Iterator[Alignment]:
     """Use each mention in exactly one pair."""
     waiting = sorted(predicted, reverse=True)
     for mention in sorted(gold):
         while waiting and waiting[-1].end <= mention.start:
-            yield Pair(None, waiting.pop())
+            yield Alignment(None, waiting.pop())
         overlapping = []
         while waiting and waiting[-1].start < mention.end:
             overlapping.append(waiting.pop())
-        pairs = [Pair(mention, other) for other in overlapping]
+        pairs = [Alignment(mention, other) for other in overlapping]
         best = min(
             pairs,
             key=lambda pair: ("right", "boundary", "class").index(pair.kind),
-            default=Pair(mention, None),
+            default=Alignment(mention, None),
         )
         yield best
         waiting += [other for other in reversed(overlapping) if other is not best.predicted]
-    yield from (Pair(None, other) for other in reversed(waiting))
+    yield from (Alignment(None, other) for other in reversed(waiting))
 
 
 @dataclass
 class Tally:
     """Pairs by document, from which every score follows."""
 
-    documents: dict[str, list[Pair]] = field(default_factory=dict)
+    documents: dict[str, list[Alignment]] = field(default_factory=dict)
 
     def add(
         self, gold: Sequence[Mention], predicted: Sequence[Mention], document: str = ""
-    ) -> list[Pair]:
+    ) -> list[Alignment]:
         pairs = list(pair_up(gold, predicted))
         self.documents.setdefault(document, []).extend(pairs)
         return pairs
@@ -83,7 +83,7 @@ class Tally:
         return Tally({name: own.get(name, []) + others.get(name, []) for name in own | others})
 
     @property
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[Alignment]:
         return [pair for pairs in self.documents.values() for pair in pairs]
 
     @property
@@ -138,7 +138,7 @@ class Tally:
 
 
 def _counts(
-    pairs: list[Pair], label: str | None = None, accepted: tuple[str, ...] = ("right",)
+    pairs: list[Alignment], label: str | None = None, accepted: tuple[str, ...] = ("right",)
 ) -> tuple[int, int, int]:
     def counts(mention: Mention | None) -> bool:
         return mention is not None and label in (None, mention.label)

@@ -7,10 +7,10 @@ from functools import cached_property
 from math import log1p
 from typing import NamedTuple
 
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.gazetteer.facts import Term
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.facts import Term
 from spacy_pubent.linking.lexicon import Place
-from spacy_pubent.linking.parts import Office, Parts
+from spacy_pubent.linking.mention_parser import Office, Parts
 from spacy_pubent.text.dates import not_after
 from spacy_pubent.text.mentions import PARTY, PEOPLE
 

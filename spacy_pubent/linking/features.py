@@ -3,14 +3,14 @@
 import re
 from math import exp, log, log1p
 
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.linking.bodies import WORD, Hit
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.body_index import WORD, Hit
+from spacy_pubent.actors.person_index import NameMatch
 from spacy_pubent.linking.careers import Post
+from spacy_pubent.linking.context import Setting
+from spacy_pubent.linking.coreference import Person, Reference
 from spacy_pubent.linking.lexicon import EITHER, Place
-from spacy_pubent.linking.parts import Office
-from spacy_pubent.linking.people import Match
-from spacy_pubent.linking.persons import Person, Reference
-from spacy_pubent.linking.setting import Setting
+from spacy_pubent.linking.mention_parser import Office
 
 Features = dict[str, float]
 
@@ -76,7 +76,7 @@ def _parties(stated: list[Actor], names: set[str]) -> Features:
 
 
 def of_name(
-    person: Person, match: Match, rivals: list[float], setting: Setting, home: str
+    person: Person, match: NameMatch, rivals: list[float], setting: Setting, home: str
 ) -> Features:
     """`rivals` is the fame of all the candidates."""
     actor = match.actor

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from spacy_pubent.gazetteer.vocabulary import BOUND, Vocabulary, adjectives, office_forms
-from spacy_pubent.linking.spelling import fold
-from spacy_pubent.sources.tables import Row, cell_values
+from spacy_pubent.actors.vocabulary import BOUND, Vocabulary, adjectives, office_forms
+from spacy_pubent.files.tables import Row, cell_values
+from spacy_pubent.text.spelling import fold
 
 SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
 _FILLER = "-"

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.body_index import BodyIndex, Hit
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.person_index import FULL, HANDLE, STRAY, PersonIndex
 from spacy_pubent.linking import features
-from spacy_pubent.linking.bodies import BodyIndex, Hit
 from spacy_pubent.linking.careers import Careers
-from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.linking.context import Setting
+from spacy_pubent.linking.coreference import Person, Persons, Reference, common_name
 from spacy_pubent.linking.lexicon import SINGULAR, Lexicon, Place
+from spacy_pubent.linking.mention_parser import Splitter
 from spacy_pubent.linking.neighbours import in_context
 from spacy_pubent.linking.offices import office_options
-from spacy_pubent.linking.parts import Splitter
-from spacy_pubent.linking.people import FULL, HANDLE, STRAY, PeopleIndex
-from spacy_pubent.linking.persons import Person, Persons, Reference, common_name
 from spacy_pubent.linking.ranker import Option, Ranker
-from spacy_pubent.linking.setting import Setting
 from spacy_pubent.text.dates import not_after
 from spacy_pubent.text.mentions import PARTY, PEOPLE, Mention
 from spacy_pubent.text.words import canonical_text
@@ -59,7 +59,7 @@ class Linker:
         self.knowledge, self.ranker, self.threshold, self.home = knowledge, ranker, threshold, home
         self.pairs = pairs
         self.lexicon = Lexicon(knowledge.word_lists, knowledge.first_names)
-        self.people = PeopleIndex(actor for actor in knowledge.actors if actor.label in PEOPLE)
+        self.people = PersonIndex(actor for actor in knowledge.actors if actor.label in PEOPLE)
         self.bodies = BodyIndex(actor for actor in knowledge.actors if actor.label not in PEOPLE)
         splitter = Splitter(self.lexicon, self.bodies, self.people.is_surname)
         remember = lru_cache(_REMEMBERED)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.linking.context import Setting
+from spacy_pubent.linking.coreference import Reference
 from spacy_pubent.linking.lexicon import EITHER, PLURAL
-from spacy_pubent.linking.parts import Parts
-from spacy_pubent.linking.persons import Reference
-from spacy_pubent.linking.setting import Setting
+from spacy_pubent.linking.mention_parser import Parts
 from spacy_pubent.text.mentions import Mention
 
 _ADDRESSES = {"Frau": "f", "Kollegin": "f", "Herr": "m", "Herrn": "m", "Kollege": "m"}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from spacy_pubent.linking import features
 from spacy_pubent.linking.careers import Post
-from spacy_pubent.linking.persons import Person, Reference
+from spacy_pubent.linking.context import Setting
+from spacy_pubent.linking.coreference import Person, Reference
 from spacy_pubent.linking.ranker import Option
-from spacy_pubent.linking.setting import Setting
 
 _MENTIONS_BEHIND, _MENTIONS_AHEAD = 12, 2
 _MOST_HOLDERS = 6

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from spacy_pubent.gazetteer.actors import Actor
+from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.features import Features
 from spacy_pubent.text.mentions import Mention
 

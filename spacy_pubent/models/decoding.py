@@ -72,7 +72,7 @@ def candidates(
 ) -> list[Mention]:
     """Every span whose probability reaches `threshold`, overlapping or not."""
     return [
-        Mention(words.starts[first], words.ends[last - 1], labels[label], score)
+        Mention(words.starts[first], words.ends[last - 1], labels[label], score=score)
         for score, first, last, label in _spans(words, logits, threshold)
     ]
 

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_pubent.gazetteer.index import without_genitive
-from spacy_pubent.gazetteer.rules import DOUBTFUL, RULES, Rules
+from spacy_pubent.actors.name_index import without_genitive
+from spacy_pubent.actors.rules import DOUBTFUL, RULES, Rules
 from spacy_pubent.text.words import GAPS, Words
 
 GAP, MATCH, MENTION, NAME_PART = COLUMNS = range(4)
@@ -45,7 +45,7 @@ class Hints:
             mark(match.start, match.end, MATCH, match.label, match.rule, is_sure)
         for mention in findings.mentions:
             mark(mention.start, mention.end, MENTION, mention.label)
-        surnames, first_names = rules.index.surnames, rules.gazetteer.first_names
+        surnames, first_names = rules.index.surnames, rules.knowledge.first_names
         for index, form in enumerate(words.forms):
             if not form[0].isupper():
                 continue

@@ -10,11 +10,12 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.linking.knowledge import DATA, Knowledge
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
+from spacy_pubent.locations import DEFAULT_RANKER
 from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
 from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
@@ -89,7 +90,7 @@ class LinkerPipe(StoredAsFiles):
         if "names" in new:
             knowledge = knowledge.with_names_file(new["names"])
         files = read_files(new["pairs"]) if "pairs" in new else self._stored
-        weights = srsly.json_loads(bytes(files[RANKER]) if files else (DATA / RANKER).read_bytes())
+        weights = srsly.json_loads(bytes(files[RANKER]) if files else DEFAULT_RANKER.read_bytes())
         model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
         pairs = SentencePairs(served_recognizer(model)) if model else None
         return Linker(knowledge, Ranker(weights), self.threshold, self.country, pairs)

@@ -15,10 +15,11 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.locations import COMPACT
 from spacy_pubent.models import decoding, served
 from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.pieces import PieceTokenizer
@@ -28,7 +29,6 @@ from spacy_pubent.pipeline.storage import Files, StoredAsFiles
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import Words, split_words
 
-COMPACT = Path(__file__).parents[1] / "compact"
 _SETTINGS, _TOKENIZER, _GAZETTEER, _MODEL = "cfg.json", "tokenizer.json", "gazetteer.json", "model"
 _WINDOWS_AT_ONCE = 256
 _DOCS_AT_ONCE = 64
@@ -230,7 +230,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
             self.balance(mentions, balance)
         if drop_layers:
             shim.tagger.drop_layers(drop_layers)
-        self.rules = Rules(Gazetteer.from_disk(Path(gazetteer))) if gazetteer else None
+        self.rules = Rules(Knowledge.from_gazetteer(Path(gazetteer))) if gazetteer else None
 
     def check_labels(self, labels: set[str]) -> None:
         if new := sorted(labels - set(self.labels)):
@@ -259,7 +259,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
     def to_files(self) -> Files:
         files: Files = {_SETTINGS: srsly.json_dumps(self.cfg).encode()}
         if self.rules:
-            files[_GAZETTEER] = self.rules.gazetteer.to_bytes()
+            files[_GAZETTEER] = self.rules.knowledge.to_gazetteer()
         if self.pieces:
             shim: Any = self.model.shims[0]
             files[_TOKENIZER] = self.pieces.definition
@@ -269,7 +269,7 @@ class Recognizer(StoredAsFiles, TrainablePipe):
     def from_files(self, files: Files) -> None:
         self.cfg = srsly.json_loads(bytes(files[_SETTINGS]))
         gazetteer = files.get(_GAZETTEER)
-        self.rules = Rules(Gazetteer.from_bytes(bytes(gazetteer))) if gazetteer else None
+        self.rules = Rules(Knowledge.from_gazetteer(bytes(gazetteer))) if gazetteer else None
         if _TOKENIZER in files:
             self.pieces = PieceTokenizer(bytes(files[_TOKENIZER]))
             shim: Any = self.model.shims[0]

@@ -9,9 +9,9 @@ from spacy.language import Language
 from spacy.pipeline import EntityRuler
 from spacy.tokens import Doc
 
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.patterns import entity_ruler_patterns
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.patterns import entity_ruler_patterns
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.pipeline.spans import text_of, write_mentions
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles
 from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
@@ -43,8 +43,8 @@ class Ruler(StoredAsFiles, EntityRuler):
     @cached_property
     def rules(self) -> Rules:
         built, names = self._gazetteer_path, self._names_path
-        gazetteer = Gazetteer.from_disk(Path(built)) if built else Gazetteer.starter()
-        return Rules(gazetteer.with_names_file(Path(names)) if names else gazetteer)
+        gazetteer = Knowledge.from_gazetteer(Path(built)) if built else Knowledge.starter()
+        return Rules(gazetteer.with_names_first(Path(names)) if names else gazetteer)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -56,14 +56,14 @@ class Ruler(StoredAsFiles, EntityRuler):
         for key, start, end in super().match(doc) if len(self) else ():
             label, entity = self._split_label(doc.vocab.strings[key])
             span = doc[start:end]
-            added.append(Mention(span.start_char, span.end_char, label, entity=entity or ""))
+            added.append(Mention(span.start_char, span.end_char, label, actor=entity or ""))
         words = split_words(text_of(doc))
         found = [
             Mention(
                 words.starts[match.start],
                 words.ends[match.end - 1],
                 match.label,
-                entity=match.actor.name if match.actor and not match.noun else "",
+                actor=match.actor.name if match.actor and not match.noun else "",
             )
             for match in self.rules.apply(words).mentions
         ]
@@ -78,12 +78,12 @@ class Ruler(StoredAsFiles, EntityRuler):
 
     def to_files(self) -> Files:
         return {
-            _GAZETTEER: self.rules.gazetteer.to_bytes(),
+            _GAZETTEER: self.rules.knowledge.to_gazetteer(),
             _PATTERNS: srsly.json_dumps(self.patterns).encode(),
         }
 
     def from_files(self, files: Files) -> None:
-        self.rules = Rules(Gazetteer.from_bytes(bytes(files[_GAZETTEER])))
+        self.rules = Rules(Knowledge.from_gazetteer(bytes(files[_GAZETTEER])))
         self.clear()
         if patterns := srsly.json_loads(bytes(files[_PATTERNS])):
             self.add_patterns(patterns)

@@ -17,7 +17,7 @@ _EXTENSION_PREFIX = "pubent_"
 LINK_VALUES = ("actor", "id", "named", "party", "gender", "country", "candidates")
 _LINK_EXTENSIONS = [_EXTENSION_PREFIX + name for name in LINK_VALUES]
 
-for _name in ("score", "type", "type_score", *LINK_VALUES):
+for _name in ("score", "role", "type", "type_score", *LINK_VALUES):
     Span.set_extension(_EXTENSION_PREFIX + _name, default=None, force=True)
 Doc.set_extension("pubent_date", default=None, force=True)
 
@@ -53,8 +53,10 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
     for mention in mentions:
         span = doc.char_span(mention.start, mention.end, mention.label, alignment_mode="expand")
         assert span is not None
-        span.id_ = mention.entity
+        span.id_ = mention.actor
         span._.pubent_score = mention.score
+        if mention.role:
+            span._.pubent_role = mention.role
         spans.append(span)
         covered.update(range(span.start, span.end))
     if not doc.has_annotation("DEP"):  # Sentences that follow from a parse cannot be changed.
@@ -114,6 +116,13 @@ def _is_our_span_value(key: object) -> bool:
 def read_mentions(doc: Doc) -> list[Mention]:
     """The mentions in our span group or, in a `Doc` without one, its entities."""
     return [
-        Mention(span.start_char, span.end_char, span.label_, span._.pubent_score or 1.0, span.id_)
+        Mention(
+            span.start_char,
+            span.end_char,
+            span.label_,
+            span.id_,
+            role=span._.pubent_role or "",
+            score=span._.pubent_score or 1.0,
+        )
         for span in doc.spans.get(SPANS_KEY, doc.ents)
     ]

@@ -10,12 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.types import OTHER, SHIPPED, FineType, read_types, stored_types
-from spacy_pubent.models.likeness import Likeness
 from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
 from spacy_pubent.pipeline.spans import our_spans, text_of
 from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
 from spacy_pubent.pipeline.verifier import verify
+from spacy_pubent.subtypes.definitions import OTHER, SHIPPED, FineType, read_types, stored_types
+from spacy_pubent.subtypes.likeness import Likeness
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.pairs import Pair
 

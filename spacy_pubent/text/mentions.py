@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 POLITICIAN = "POLITICIAN"
 PARTY = "PARTY"
@@ -11,6 +12,12 @@ MEDIA = "MEDIA"
 JOURNALIST = "JOURNALIST"
 LABELS = (POLITICIAN, PARTY, AUTHORITY, MEDIA, JOURNALIST)
 PEOPLE = (POLITICIAN, JOURNALIST)
+OTHER_PERSON = "OTHER-PERSON"
+"""The name of someone who is no public entity. Models learn this class and never report it."""
+
+SPEAKER, MENTIONED, MARKER = ROLES = ("speaker", "mentioned", "marker")
+INDEPENDENT = "none"
+"""A label's party for a politician who is known to have none."""
 
 _GERMAN_LABELS = {"POLITIKER": POLITICIAN, "PARTEI": PARTY, "BEHÖRDE": AUTHORITY, "MEDIEN": MEDIA}
 
@@ -21,15 +28,24 @@ def standard_label(label: str) -> str:
     return key if key in LABELS else _GERMAN_LABELS.get(key, label.strip())
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Mention:
-    """`text[start:end]` names an entity of the class `label`."""
+class Mention(NamedTuple):
+    """`text[start:end]` names an entity of the class `label`. What is not known is empty."""
 
     start: int
     end: int
     label: str
+    actor: str = ""
+    party: str = ""
+    gender: str = ""
+    type: str = ""
+    level: int = 1
+    """2 for a mention inside another, and so on."""
+    country: str = ""
+    role: str = ""
     score: float = 1.0
-    entity: str = ""
+
+    def moved(self, by: int) -> "Mention":
+        return self._replace(start=self.start + by, end=self.end + by)
 
 
 def without_overlaps(mentions: Sequence[Mention]) -> list[Mention]:
@@ -51,8 +67,30 @@ class Passage:
     mentions: tuple[Mention, ...] = ()
     document: str = ""
     date: str = ""
-    nested: tuple[tuple[Mention, ...], ...] = ()
-    """The deeper levels of a corpus whose mentions lie inside each other."""
+    country: str = ""
+    """Where it was published."""
+    note: str = ""
+    """For a coder, or from one."""
+    key: str = ""
+    """Names the passage in a review file, and shows whether its text was changed."""
+    rejected: tuple[Mention, ...] = ()
+    """What was put to a coder as a mention, and is none."""
+
+    @property
+    def levels(self) -> list[tuple[Mention, ...]]:
+        """The mentions by their depth inside each other, the outermost first."""
+        deepest = max((mention.level for mention in self.mentions), default=1)
+        return [tuple(m for m in self.mentions if m.level == n + 1) for n in range(deepest)]
+
+    @property
+    def flat(self) -> "Passage":
+        """With only the outermost mentions, which are those that a model learns."""
+        return replace(self, mentions=self.levels[0])
+
+    @property
+    def public(self) -> "Passage":
+        """With only the mentions that a model reports."""
+        return replace(self, mentions=tuple(m for m in self.levels[0] if m.label != OTHER_PERSON))
 
 
 def labels_in(passages: Iterable[Passage]) -> list[str]:

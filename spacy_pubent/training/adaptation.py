@@ -10,13 +10,13 @@ from spacy.language import Language
 from spacy.util import fix_random_seed, minibatch
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import read_labels
+from spacy_pubent.files.catalogue import shipped
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.student import Student
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
-from spacy_pubent.sources.catalogue import shipped
 from spacy_pubent.text.mentions import Passage, labels_in
-from spacy_pubent.training.distillation import train_student
+from spacy_pubent.training.distillation.student_training import train_student
 from spacy_pubent.training.export import network_of, serve, to_served, to_trainable
 from spacy_pubent.training.fitting import Schedule, fit
 from spacy_pubent.training.sampling import cut_passages

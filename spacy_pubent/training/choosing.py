@@ -9,11 +9,10 @@ from random import Random
 import numpy as np
 from spacy.util import minibatch
 
-from spacy_pubent.formats.documents import Document
-from spacy_pubent.formats.items import Item
 from spacy_pubent.models.decoding import decode, softmax
 from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.pipeline.typer import TyperPipe
+from spacy_pubent.readers.documents import Document
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
@@ -69,7 +68,7 @@ def most_doubtful(recognizer: Recognizer, pool: list[Passage], count: int) -> li
     return chosen
 
 
-def typed(passage: Passage, typer: TyperPipe) -> Item:
-    item, types = Item.of(passage), typer.types_of(passage.text, sorted(passage.mentions))
-    codings = (own._replace(type=name) for own, (name, _) in zip(item.codings, types, strict=True))
-    return replace(item, codings=tuple(codings))
+def typed(passage: Passage, typer: TyperPipe) -> Passage:
+    types = typer.types_of(passage.text, passage.mentions)
+    pairs = zip(passage.mentions, types, strict=True)
+    return replace(passage, mentions=tuple(m._replace(type=name) for m, (name, _) in pairs))

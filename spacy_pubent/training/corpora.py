@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import documents_of, read_labels, text_hash
-from spacy_pubent.sources.catalogue import is_present, sources_of
+from spacy_pubent.files.catalogue import is_present, sources_of
+from spacy_pubent.files.hashes import text_hash
+from spacy_pubent.labels.jsonl import documents_of, read_labels
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training import sampling
-from spacy_pubent.training.weak import AGGREGATED, WeakLabeller
+from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
 
 _SAMPLE_HELD_OUT_ONE_IN = 10
 _POOL_PER_SAMPLED_WORD = 3

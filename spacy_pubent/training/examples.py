@@ -8,14 +8,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_pubent.formats.docs import to_doc
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import Rules
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
+from spacy_pubent.labels.docbins import to_doc
 from spacy_pubent.pipeline.spans import read_mentions
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training.augmentation import Augmentation, Chances
+from spacy_pubent.training.augmentation.variants import Augmentation, Chances
 
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 
@@ -48,7 +48,7 @@ def build_augmenter(
 
     spaCy augments a corpus once and not once per epoch, so each copy stands for an epoch.
     """
-    names = Gazetteer.from_disk(Path(gazetteer)) if gazetteer else Gazetteer.starter()
+    names = Knowledge.from_gazetteer(Path(gazetteer)) if gazetteer else Knowledge.starter()
     layout = lower_case, one_line, without_quotes, ocr, line_breaks, old_spelling
     chances = Chances(people, organisations, genders, *layout)
     vary = Augmentation(Rules(names), chances, seed)

@@ -6,15 +6,15 @@ from random import Random
 
 import numpy as np
 
-from spacy_pubent.gazetteer.actors import Actor, without_qualifier
-from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.actors.actor import Actor, without_qualifier
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.merging import with_ids
 from spacy_pubent.linking.linker import Linker, PairScorer
-from spacy_pubent.linking.merging import with_ids
 from spacy_pubent.linking.ranker import Option, Ranker
-from spacy_pubent.linking.spelling import fold
 from spacy_pubent.text.mentions import PARTY, POLITICIAN, Mention, Passage
-from spacy_pubent.training.edits import apply_edits
-from spacy_pubent.training.noise import ocr_errors
+from spacy_pubent.text.spelling import fold
+from spacy_pubent.training.augmentation.edits import apply_edits
+from spacy_pubent.training.augmentation.noise import ocr_errors
 
 Choice = tuple[Sequence[Option], list[bool]]
 """The options for one mention, and which of them are right."""
@@ -48,11 +48,10 @@ class _Recorder(Ranker):
 
     def __call__(self, mention: Mention, options: Sequence[Option]) -> list[float]:
         right = [
-            bool(o.actor and mention.entity and self.judge(o.actor, mention.entity))
-            for o in options
+            bool(o.actor and mention.actor and self.judge(o.actor, mention.actor)) for o in options
         ]
         # Whether an unknown person is the one meant cannot be told from the label.
-        is_open = mention.entity and not any(right) and not all(o.actor for o in options)
+        is_open = mention.actor and not any(right) and not all(o.actor for o in options)
         if (self.labels is None or mention.label in self.labels) and not is_open:
             self.choices.append((options, right))
         return list(map(float, right))
@@ -89,7 +88,7 @@ def varied_choices(knowledge: Knowledge, passages: Sequence[Passage]) -> Iterato
 
 
 def _confusing(knowledge: Knowledge, passages: Sequence[Passage], random: Random) -> Knowledge:
-    names = sorted({m.entity for p in passages for m in p.mentions if m.label == POLITICIAN} - {""})
+    names = sorted({m.actor for p in passages for m in p.mentions if m.label == POLITICIAN} - {""})
     minor = [a for a in knowledge.actors if a.label == POLITICIAN and not a.prominent]
     major = [a for a in knowledge.actors if a.label == POLITICIAN and a.prominent]
     kept = [

@@ -5,13 +5,12 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
-from spacy_pubent.formats.labels import text_hash
-from spacy_pubent.sources.documents import Address, read_documents
+from spacy_pubent.files.hashes import text_hash
+from spacy_pubent.labels.open_corpora import Address, read_documents
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs, sentence_starts
 from spacy_pubent.text.words import split_words
@@ -60,7 +59,7 @@ def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator
         start, end = own.starts[first], own.ends[last - 1]
         touched = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
         moved = tuple(
-            replace(m, start=m.start - start, end=min(m.end, end) - start) for m in touched
+            m._replace(start=m.start - start, end=min(m.end, end) - start) for m in touched
         )
         yield Passage(document.text[start:end], moved, document.document, document.date)
 

@@ -8,10 +8,10 @@ import spacy
 from spacy.language import Language
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import text_hash
-from spacy_pubent.formats.types import OTHER, FineType
+from spacy_pubent.files.archives import read_members
+from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.pipeline.typer import Typer
-from spacy_pubent.sources.archives import read_members
+from spacy_pubent.subtypes.definitions import OTHER, FineType
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.pairs import FITS, Pair
 from spacy_pubent.training.fitting import Schedule, fit, kept, untrained

@@ -5,8 +5,8 @@ from random import Random
 
 from spacy.language import Language
 
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.linking.knowledge import Knowledge
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.pipeline.linker import SentencePairs, pairs_for
 from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
 from spacy_pubent.text.mentions import Mention, Passage
@@ -32,8 +32,8 @@ def train_sentence_pairs(
     answers: dict[bool, list[Passage]] = {False: [], True: []}
 
     def collect(text: str, mention: Mention, actors: Sequence[Actor]) -> list[float]:
-        for actor in actors if mention.entity else ():
-            fits = judge(actor, mention.entity)
+        for actor in actors if mention.actor else ():
+            fits = judge(actor, mention.actor)
             answers[fits].append(pairs_for(text, mention, actor)[0].passage(fits))
         return [0.0] * len(actors)
 

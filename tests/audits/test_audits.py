@@ -4,20 +4,20 @@ from random import Random
 import pytest
 import spacy
 
+from scripts.experiments.shuffling import audit_shuffling, shuffled
+from scripts.experiments.study import cross_validate
 from spacy_pubent.audits import gender, precision
 from spacy_pubent.audits.attribution import Explainer
 from spacy_pubent.audits.names import audit_names, with_invented_names
 from spacy_pubent.audits.noise import audit_noise
-from spacy_pubent.audits.shuffling import audit_shuffling, shuffled
-from spacy_pubent.audits.study import cross_validate
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models import served as serving
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import recognizer_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words
+from spacy_pubent.training.bootstrap.folds import Recipe
 from spacy_pubent.training.fitting import Schedule
-from spacy_pubent.training.folds import Recipe
 
 TEXT = "Der Minister Peter Quast (SPD) lobt die Minister. Quasts Plan steht."
 PASSAGE = Passage(

@@ -6,14 +6,14 @@ import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from spacy_pubent.evaluation.agreement import by_passage, kappas, merged, pairwise_f1
-from spacy_pubent.formats.annotations import read_items, write_items
-from spacy_pubent.formats.items import Coding, Item
+from spacy_pubent.labels.formats import read_items, write_items
+from spacy_pubent.text.mentions import Mention, Passage
 
-SPD, CDU = Coding(0, 3, "PARTY", "SPD"), Coding(4, 7, "PARTY")
+SPD, CDU = Mention(0, 3, "PARTY", "SPD"), Mention(4, 7, "PARTY")
 
 
-def versions(*codings):
-    return {str(coder): Item("SPD CDU ZDF", own) for coder, own in enumerate(codings)}
+def versions(*mentions):
+    return {str(coder): Passage("SPD CDU ZDF", own) for coder, own in enumerate(mentions)}
 
 
 def test_kappa_matches_statsmodels():
@@ -25,9 +25,9 @@ def test_kappa_matches_statsmodels():
     ]
     coders = {
         str(coder): [
-            Item(
+            Passage(
                 "x " * 300,
-                tuple(Coding(2 * n, 2 * n + 1, own) for n, own in enumerate(labels) if own),
+                tuple(Mention(2 * n, 2 * n + 1, own) for n, own in enumerate(labels) if own),
             )
         ]
         for coder, labels in enumerate(ratings)
@@ -40,7 +40,7 @@ def test_kappa_matches_statsmodels():
 
 
 def test_pairwise_f1_by_level():
-    inner = Coding(0, 3, "PARTY", level=2)
+    inner = Mention(0, 3, "PARTY", level=2)
     rows = pairwise_f1([versions((SPD, CDU, inner), (SPD,))])
     assert {row[2:4]: round(row[4], 2) for row in rows if row[3] == "all"} == {
         (1, "all"): 0.67,
@@ -50,18 +50,18 @@ def test_pairwise_f1_by_level():
 
 def test_the_majority_decides_and_a_tie_is_a_conflict():
     clear, is_open = merged(versions((SPD, CDU), (SPD,), (SPD._replace(actor="x"),)))
-    assert (clear.codings, is_open) == ((SPD,), False)
+    assert (clear.mentions, is_open) == ((SPD,), False)
     tied, is_open = merged(versions((SPD, CDU), (SPD._replace(actor="x"),)))
     assert is_open and tied.note == "'SPD' PARTY, actor: SPD or x\n'CDU' PARTY? (0)"
     split, _ = merged(versions((CDU,), (CDU._replace(label="MEDIA"),), ()))
-    assert split.codings == (CDU._replace(label=""),) and "'CDU' MEDIA? (1)" in split.note
+    assert split.mentions == (CDU._replace(label=""),) and "'CDU' MEDIA? (1)" in split.note
 
 
 def test_the_command_parts_agreed_passages_from_conflicts(pubent, tmp_path):
-    agreed, disputed = Item("SPD tagt", (SPD,)), Item("SPD CDU", (SPD, CDU))
+    agreed, disputed = Passage("SPD tagt", (SPD,)), Passage("SPD CDU", (SPD, CDU))
     write_items(tmp_path / "a.jsonl", [agreed, disputed])
-    write_items(tmp_path / "b.jsonl", [replace(disputed, codings=(SPD,)), agreed])
+    write_items(tmp_path / "b.jsonl", [replace(disputed, mentions=(SPD,)), agreed])
     output = tmp_path / "agreement"
     assert pubent("agree", tmp_path / "a.jsonl", tmp_path / "b.jsonl", "--output", output) == 0
-    assert [item.codings for item in read_items([output / "merged.xlsx"])] == [(SPD,)]
+    assert [item.mentions for item in read_items([output / "merged.xlsx"])] == [(SPD,)]
     assert openpyxl.load_workbook(output / "conflicts.xlsx").active["A3"].value == "SPD CDU"

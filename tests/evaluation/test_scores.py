@@ -55,5 +55,7 @@ def test_the_interval_resamples_documents_and_not_passages():
 
 def test_calibration_error():
     tally = Tally()
-    tally.add([Mention(0, 1, "A")], [Mention(0, 1, "A", 0.95), Mention(2, 3, "A", 0.95)])
+    tally.add(
+        [Mention(0, 1, "A")], [Mention(0, 1, "A", score=0.95), Mention(2, 3, "A", score=0.95)]
+    )
     assert tally.calibration_error() == pytest.approx(0.45)

@@ -1,10 +1,10 @@
 import pytest
 import spacy
 
+from spacy_pubent.actors.facts import Term
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.wikidata import read_wikidata
 from spacy_pubent.errors import PubentError
-from spacy_pubent.gazetteer.facts import Term
-from spacy_pubent.linking.knowledge import Knowledge
-from spacy_pubent.linking.wikidata import read_wikidata
 
 MEMBERS = {
     "csv/bio.csv": "id,geburtsdatum,geschlecht,partei_kurz\n"

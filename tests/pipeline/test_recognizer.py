@@ -5,7 +5,7 @@ import pytest
 import spacy
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.pipeline.recognizer import COMPACT
+from spacy_pubent.locations import COMPACT
 
 
 def test_the_served_pipeline_sets_sentences_and_plain_labels(served):

@@ -3,7 +3,7 @@ import pytest
 import spacy
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import write_labels
+from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import recognizer_of
 from spacy_pubent.text.mentions import Mention, Passage

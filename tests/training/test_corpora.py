@@ -2,9 +2,9 @@ import pytest
 import srsly
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.labels import text_hash
+from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.training.corpora import clean_corpus, weak_corpus
-from spacy_pubent.training.weak import WeakLabeller
+from spacy_pubent.training.weak.labelling import WeakLabeller
 
 HELD_OUT = "Die SPD tagt."
 

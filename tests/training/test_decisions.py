@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from scripts.experiments.hipe_knowledge import folds
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.annotations import read_items, write_items
-from spacy_pubent.formats.labels import write_labels
+from spacy_pubent.labels.formats import read_items, write_items
+from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.models.decoding import tag_distribution
 from spacy_pubent.text.mentions import LABELS, Mention, Passage
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training import decisions, folds
+from spacy_pubent.training.bootstrap import decisions
 
 QUAST, WELT = Mention(0, 9, "POLITICIAN"), Mention(20, 24, "MEDIA")
 WEAK = [
@@ -41,7 +42,7 @@ def test_the_rule_accepts_the_confident_and_names_feed_the_gazetteer(found, rule
 
 def test_a_reviewer_overrules_the_rule(found, tmp_path):
     items = [
-        replace(item, codings=tuple(c._replace(label="JOURNALIST") for c in item.codings))
+        replace(item, mentions=tuple(c._replace(label="JOURNALIST") for c in item.mentions))
         for item in decisions.review_items(found, WEAK)
     ]
     write_items(tmp_path / "review.xlsx", items, checked=True)
@@ -84,7 +85,7 @@ def test_folds_hold_out_documents_and_are_not_trained_twice(
 
 def test_a_reviewers_boundaries_hold_and_no_later_round_undoes_them(found):
     first = next(decisions.review_items(found, WEAK))
-    shorter = replace(first, codings=(first.codings[0]._replace(start=4),))
+    shorter = replace(first, mentions=(first.mentions[0]._replace(start=4),))
     log = list(decisions.decide(found, [shorter], 0.6))
     passages, _ = decisions.replay(WEAK, log)
     assert [p.mentions for p in passages[:2]] == [(replace(QUAST, start=4), WELT), ()]

@@ -2,7 +2,7 @@ import pytest
 import spacy
 from spacy.training import Example
 
-from spacy_pubent.formats.docs import to_doc
+from spacy_pubent.labels.docbins import to_doc
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.examples import build_augmenter, build_sentence_splitter
 
@@ -56,7 +56,7 @@ def test_office_first_name_and_article_change_gender_together(rules):
     for doc in variants(only("genders"), PASSAGE):
         article, office, first_name, surname = doc.text.split()[:4]
         assert (article, office, surname) == ("Der", "Minister", "Quast")
-        assert rules.gazetteer.first_names[first_name] == "m"
+        assert rules.knowledge.first_names[first_name] == "m"
 
 
 def test_each_sentence_is_an_example_with_unlabelled_context():

@@ -6,7 +6,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.formats.docs import to_doc, write_docbin
+from spacy_pubent.labels.docbins import to_doc, write_docbin
 from spacy_pubent.models.decoding import softmax
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words

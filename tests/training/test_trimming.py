@@ -1,6 +1,6 @@
 from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training.trimming import trim_pieces
+from spacy_pubent.training.distillation.trimming import trim_pieces
 
 
 def test_known_text_keeps_its_pieces_and_other_words_are_spelt(tiny_encoder):

@@ -2,22 +2,22 @@ from collections import Counter
 
 import pytest
 
-from spacy_pubent.gazetteer.actors import Actor
-from spacy_pubent.gazetteer.gazetteer import Gazetteer
-from spacy_pubent.gazetteer.rules import RULES, Rules
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import RULES, Rules
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.sampling import balanced_sample, cut_passages
-from spacy_pubent.training.weak import AGGREGATED, WeakLabeller, rate_functions
+from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller, rate_functions
 
 LONG_NAME = "Amt für Bau, Wohnen, Verkehr, Umwelt, Klima, Jagd und Forsten der Stadt"
 
 
 @pytest.fixture(scope="module", params=["majority", "hmm"])
 def labeller(request, rules, sample):
-    starter = rules.gazetteer
+    starter = rules.knowledge
     actors = [Actor(LONG_NAME, "AUTHORITY"), *starter.actors]
     labeller = WeakLabeller(
-        Rules(Gazetteer(actors, starter.first_names, starter.word_lists)), request.param
+        Rules(Knowledge(actors, starter.first_names, starter.word_lists)), request.param
     )
     labeller.fit(["Es regnet.", *(passage.text for passage in sample[:40])])
     return labeller

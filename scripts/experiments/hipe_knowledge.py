@@ -1,0 +1,52 @@
+"""The linker on HIPE-2022, with a knowledge base made of the training mentions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.facts import Facts
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.pairs import Pair
+from spacy_pubent.text.words import canonical_text
+
+_FOLDS = 5
+_MOST_SENTENCES = 8
+
+
+def knowledge_from(passages: Sequence[Passage], base: Knowledge) -> Knowledge:
+    """An actor for each linked item and class, with its spellings and some of its sentences."""
+    forms: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    sentences = defaultdict(list)
+    for passage in passages:
+        for mention in passage.mentions:
+            if mention.actor:
+                text = passage.text[mention.start : mention.end]
+                pair = Pair.around(passage.text, mention, "", reach=6)
+                forms[mention.label, mention.actor][canonical_text(text)] += 1
+                sentences[mention.label, mention.actor].append(" ".join(pair[:3]))
+    actors = []
+    for (label, item), counts in forms.items():
+        name, *aliases = (form for form, _ in counts.most_common())
+        # A mention of a person includes the titles, which come and go.
+        surnames = {form.split()[-1] for form in counts if label == "PER" and " " in form}
+        about = tuple(sentences[label, item][:_MOST_SENTENCES])
+        facts = Facts(f"{label}/{item}", item, about=about, frequency=counts.total())
+        actors.append(
+            Actor(name, label, tuple(aliases), tuple(sorted(surnames - counts.keys())), facts=facts)
+        )
+    return replace(base, actors=actors)
+
+
+def folds(
+    passages: Sequence[Passage], base: Knowledge
+) -> Iterator[tuple[Knowledge, list[Passage]]]:
+    """Documents with a knowledge base made without them, as the test documents will have."""
+    for fold in range(_FOLDS):
+        others = [passage for n, passage in enumerate(passages) if n % _FOLDS != fold]
+        yield knowledge_from(others, base), list(passages[fold::_FOLDS])
+
+
+def is_item(actor: Actor, entity: str) -> bool:
+    return actor.facts.wikidata == entity

@@ -1,0 +1,35 @@
+"""A public-entity model on CrossNER's English politicians and parties, without any training."""
+
+from pathlib import Path
+
+from scripts.experiments.published_corpora import Corpus
+from spacy_pubent.cli.running import run
+from spacy_pubent.evaluation.markdown import save, table
+from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import PARTY, POLITICIAN
+
+LABELS = {POLITICIAN: POLITICIAN, "politicalparty": PARTY}
+CORPUS = Corpus("crossner", test="ner_data/politics/test.txt", labels=LABELS)
+
+
+def main(model: str, assets: Path, report: Path) -> None:
+    """By overlap, since CrossNER's spans leave titles out and ours include them."""
+    test = CORPUS.read("test", assets)
+    found = recognizer_of(load_pipeline(model)).find(passage.text for passage in test)
+    rows = []
+    for labels in ([POLITICIAN], [PARTY], [POLITICIAN, PARTY]):
+        tally = Tally()
+        for passage, own in zip(test, found, strict=True):
+            gold, predicted = (
+                [m for m in ms if m.label in labels] for ms in (passage.mentions, own)
+            )
+            tally.add(gold, predicted)
+        score = tally.relaxed()
+        rows.append([" and ".join(labels), score.support, score.precision, score.recall, score.f1])
+    save(report, table(["class", "mentions", "precision", "recall", "F1 by overlap"], rows))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,88 @@
+"""The paper's comparison of the baseline, FT_w, FT_c and CFT, with k-fold cross-validation."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from statistics import mean, stdev
+
+from spacy.language import Language
+
+from spacy_pubent.actors.rules import Rules
+from spacy_pubent.audits.findings import Finding
+from spacy_pubent.evaluation.intervals import Estimate
+from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.files.hashes import text_hash
+from spacy_pubent.files.writing import write_json
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.training.bootstrap.folds import Recipe, fold_of, train_clean, train_weak
+from spacy_pubent.training.fitting import untrained
+from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
+
+Sets = Mapping[str, Sequence[Passage]]
+Scores = dict[str, dict[str, float]]
+"""Weighted F1, as in the paper, by system and set."""
+
+
+def _fold(
+    recipe: Recipe, weak: Sequence[Passage], clean: Sequence[Passage], sets: Sets, rules: Rules
+) -> Scores:
+    def scores(nlp: Language) -> dict[str, float]:
+        return {name: recognizer_of(nlp).tally(own).weighted().f1 for name, own in sets.items()}
+
+    labeller, labels = WeakLabeller(rules, "majority"), labels_in([*weak, *clean])
+    found: Scores = {"baseline": {}}
+    for name, passages in sets.items():
+        tally = Tally()
+        for passage in passages:
+            tally.add(passage.mentions, labeller(passage.text)[AGGREGATED])
+        found["baseline"][name] = tally.weighted().f1
+    nlp = train_weak(recipe, weak, labels)
+    found["FT_w"] = scores(nlp)
+    train_clean(nlp, recipe, clean, rules)
+    continued = scores(nlp)
+    nlp = untrained(recipe.encoder, labels, recipe.frozen_layers)
+    train_clean(nlp, recipe, clean, rules)
+    return found | {"FT_c": scores(nlp), "CFT": continued}
+
+
+def cross_validate(
+    recipe: Recipe,
+    weak: Sequence[Passage],
+    clean: Sequence[Passage],
+    tests: Sets,
+    rules: Rules,
+    folds: int,
+    cache: Path,
+) -> Finding:
+    """Each fold's documents are held out of both stages. A finished fold is not trained again."""
+    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    cache.mkdir(parents=True, exist_ok=True)
+    for fold in range(folds):
+        sets = {"held-out fold": [p for p in clean if fold_of(p, folds) == fold], **tests}
+        kept = [[p for p in own if fold_of(p, folds) != fold] for own in (weak, clean)]
+        decisive = repr((asdict(recipe), kept, sets)) + rules.knowledge.to_gazetteer().decode()
+        path = cache / f"{text_hash(decisive)}.json"
+        if not path.exists():
+            write_json(path, _fold(recipe, kept[0], kept[1], sets, rules))
+        for system, own in json.loads(path.read_bytes()).items():
+            for name, f1 in own.items():
+                figures[system][name].append(f1)
+    series = {
+        system: [
+            Estimate(mean(f1), mean(f1) - stdev(f1), mean(f1) + stdev(f1)) for f1 in own.values()
+        ]
+        for system, own in figures.items()
+    }
+    rows = [
+        [system, *(f"{e.value:.3f} ± {e.high - e.value:.3f}" for e in own)]
+        for system, own in series.items()
+    ]
+    sizes = [sum(len(passage.text.split()) for passage in own) for own in (weak, clean)]
+    title = (
+        f"Weighted F1, with mean and deviation over {folds} folds: {recipe.encoder} on "
+        f"{sizes[0]:,} weak and {sizes[1]:,} clean words."
+    )
+    return Finding(title, ["system", *sets], rows, list(sets), series, "", "weighted F1")

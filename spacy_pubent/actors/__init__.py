@@ -1,0 +1,1 @@
+"""The store of actors and word lists, its importers and indexes, and the five rules."""

@@ -1,1 +1,0 @@
-"""Sharded runs over a corpus, visibility tables, and the report."""

@@ -1,0 +1,1 @@
+"""Bytes to tables, safe writing, and the pinned downloads."""

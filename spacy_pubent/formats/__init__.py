@@ -1,1 +1,0 @@
-"""Documents and annotations in, tables out."""

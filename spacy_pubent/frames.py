@@ -1,0 +1,107 @@
+"""Annotating and summarising DataFrames: pandas, Polars or Arrow, each returned as it came."""
+
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.files.tables import cell_text
+from spacy_pubent.readers.columns import Columns
+from spacy_pubent.readers.documents import Documents
+from spacy_pubent.readers.formats import arrow_records
+from spacy_pubent.runs.assembly import ROW, Assembly, passed_names
+from spacy_pubent.runs.settings import Settings
+from spacy_pubent.runs.shards import cut_shards, shard_schema
+from spacy_pubent.summaries.counting import CountingRules
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_NAME = "DataFrame"
+_NEEDED = {
+    "mentions": "doc_id label score named actor actor_id party gender country",
+    "documents": "doc_id iso_date word_count duplicate_group",
+}
+
+
+def _library(frame: Any) -> str:
+    return type(frame).__module__.partition(".")[0]
+
+
+def _to_arrow(frame: Any) -> pa.Table:
+    if _library(frame) != "pandas":
+        return pa.table(frame)
+    if any(frame.index.names) and frame.columns.intersection(frame.index.names).empty:
+        frame = frame.reset_index()
+
+    def column(values: Any) -> pa.Array:
+        if values.isna().all():
+            return pa.nulls(len(values), pa.string())
+        try:
+            return pa.array(values, from_pandas=True)
+        except (pa.ArrowException, OverflowError):  # A column of numbers and text.
+            return pa.array([cell_text(v) or None for v in values.where(values.notna(), None)])
+
+    return pa.table([column(values) for _, values in frame.items()], [*map(str, frame.columns)])
+
+
+def _like(frame: Any, table: pa.Table) -> Any:
+    if _library(frame) == "polars":
+        return type(frame)(table)
+    return table.to_pandas() if _library(frame) == "pandas" else table
+
+
+def annotate(
+    frame: Any,
+    model: "str | Language" = "compact",
+    *,
+    text_columns: str | Sequence[str] = (),
+    id_column: str = "",
+    date_column: str = "",
+    day_first: bool | None = None,
+    knowledge: str | None = None,
+    names: str | None = None,
+    country: str | None = None,
+    text: bool = True,
+) -> tuple[Any, Any]:
+    """The tables `mentions` and `documents` of `pubent annotate`, for one document a row."""
+    from spacy_pubent.runs.annotator import Annotator
+
+    table = _to_arrow(frame)
+    texts = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
+    columns = Columns(texts, id_column, date_column, day_first)
+    documents = Documents(lambda: [(_NAME, arrow_records(_NAME, table.to_batches()))], columns)
+    name, nlp = (model, None) if isinstance(model, str) else ("The pipeline", model)
+    annotator = Annotator(Settings(name, knowledge, names, country, text).absolute(), nlp=nlp)
+    passed = passed_names(documents.passed, text)
+    shards = [annotator(shard, shard_schema(text, passed)) for shard in cut_shards(documents)]
+    assembly = Assembly(lambda names: (shard.select(names) for shard in shards), text, passed)
+    for is_failure in (True, False):
+        for problem in assembly.problems(is_failure).to_pylist():
+            outcome = "is left out" if is_failure else "is kept"
+            warnings.warn(f"{problem['place']} {outcome}: {problem['reason']}", stacklevel=2)
+    mentions = pa.concat_tables(assembly.mentions()).drop_columns(ROW)
+    return _like(frame, mentions), _like(frame, pa.concat_tables(assembly.documents()))
+
+
+def summarize(mentions: Any, documents: Any, **rules: Any) -> dict[str, Any]:
+    """The tables of `pubent summarize`, by name. `rules` are its options, as in `by=["outlet"]`."""
+    from spacy_pubent.summaries.visibility import DOCUMENT_ROW, Visibility, connect, numbered
+
+    tables = {"mentions": _to_arrow(mentions), "documents": _to_arrow(documents)}
+    for name, needed in _NEEDED.items():
+        if missing := [n for n in needed.split() if n not in tables[name].column_names]:
+            raise PubentError(
+                f"`{name}` lacks {', '.join(missing)}. Pass it as `annotate` made it."
+            )
+    if len(tables["documents"]["doc_id"].unique()) < len(tables["documents"]):
+        raise PubentError("A doc_id stands twice in `documents`. Keep one row for each.")
+    with connect() as connection:
+        connection.register("documents", numbered(tables["documents"]))
+        connection.register("given", tables["mentions"].select(_NEEDED["mentions"].split()))
+        connection.execute(f"""CREATE VIEW mentions AS SELECT given.*, d."{DOCUMENT_ROW}" AS {ROW}
+            FROM given JOIN documents d ON given.doc_id::VARCHAR = d.doc_id::VARCHAR""")
+        found = Visibility(connection, tables["documents"], CountingRules(**rules)).tables()
+    return {name: _like(mentions, table) for name, table in found.items()}

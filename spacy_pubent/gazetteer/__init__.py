@@ -1,1 +1,0 @@
-"""Name lists, and the rules that match them in text."""

@@ -1,0 +1,127 @@
+"""Labelled text in any format that we read or write, chosen by the file's suffix."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.files.opening import File
+from spacy_pubent.files.writing import atomically, write_text
+from spacy_pubent.labels.estner import read_estner
+from spacy_pubent.labels.jsonl import read_labels, write_labels
+from spacy_pubent.labels.label_studio import read_tasks, write_tasks
+from spacy_pubent.labels.review import Coded, facts_in, numbered
+from spacy_pubent.labels.sheets import read_sheet, write_sheet
+from spacy_pubent.labels.token_files import conll, hipe_tsv, read_columns
+from spacy_pubent.text.mentions import LABELS, Passage
+
+_TOKEN_A_LINE = (".conll", ".bio", ".iob", ".tsv", ".txt")
+_WRITTEN = (".xlsx", ".json", ".jsonl", ".spacy", ".conll", ".tsv")
+_PLACES_SHOWN = 10
+
+
+def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
+    """By coder. Only Label Studio's files can hold several; elsewhere the file is the coder."""
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise PubentError(f"{path} does not exist. Check the path.")
+    if suffix in (".xlsx", ".csv"):
+        return {str(path): read_sheet(path)}
+    if suffix in (".jsonl", ".gz"):
+        found = read_labels([path], assets)[path]
+        if found.left_out:
+            raise PubentError(
+                f"{path} points to texts of {', '.join(found.left_out)}, which {assets} lacks. "
+                "Download them with `pubent fetch`."
+            )
+        passages = found.passages
+        if any(mention.score < 1 for passage in passages for mention in passage.mentions):
+            raise PubentError(f"{path} has spans with a probability. Give labels that are decided.")
+    elif suffix == ".spacy":
+        from spacy_pubent.labels.docbins import read_docbin
+
+        passages = read_docbin(path)
+    elif suffix in (".json", *_TOKEN_A_LINE):
+        with path.open("rb") as stream, File(str(path), stream).text() as reader:
+            text = reader.read()
+        if suffix != ".json":
+            passages = read_columns(text, str(path))
+        elif "documents" in (stored := _parsed(text, path)):
+            passages = read_estner(text, str(path))
+        else:
+            return {f"{path}:{who}": own for who, own in read_tasks(stored, str(path)).items()}
+    else:
+        raise PubentError(f"{path} is of no known kind. Give one of {', '.join(_WRITTEN)} or .csv.")
+    return {str(path): Coded(passages)}
+
+
+def _parsed(text: str, path: Path) -> list | dict:
+    try:
+        stored = json.loads(text)
+    except ValueError as error:
+        raise PubentError(f"{path}: {error}. With one object a line, call it .jsonl.") from None
+    return stored if isinstance(stored, list | dict) else [stored]
+
+
+def read_items(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
+    """The items that were coded, each once. Those that were not are named on the way."""
+    items: list[Passage] = []
+    for path in paths:
+        coders = read_coders(path, assets).values()
+        own = [item for coded in coders for item in coded.items]
+        if not own:
+            raise PubentError(f"{path} has no passage that is labelled or marked as checked.")
+        report_unchecked(coders)
+        items += own
+    keys = Counter((item.document, item.key) for item in items if item.key)
+    if any(count > 1 for count in keys.values()):
+        raise PubentError("Some passages are by several coders. Merge with `pubent agree`.")
+    return items
+
+
+def report_unchecked(coders: Iterable[Coded]) -> None:
+    if places := [place for coded in coders for place in coded.unchecked]:
+        others = (place.rpartition(" ")[2] for place in places[1:_PLACES_SHOWN])
+        shown = ", ".join([places[0], *others, *["..."] * (len(places) > _PLACES_SHOWN)])
+        print(f"Not checked, so left out ({len(places):,}): {shown}")
+
+
+def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
+    return [item.flat for item in read_items(paths, assets)]
+
+
+def check_new(path: Path) -> None:
+    """Refuse to overwrite `path`, which may hold a coder's work."""
+    if path.suffix.lower() not in _WRITTEN:
+        raise PubentError(f"{path} needs one of the suffixes {', '.join(_WRITTEN)}.")
+    if path.exists():
+        raise PubentError(f"{path} exists already. Choose another --output, or delete it.")
+
+
+def write_items(
+    path: Path,
+    items: Sequence[Passage],
+    facts: Sequence[str] = (),
+    types: Sequence[str] = (),
+    labels: Sequence[str] = LABELS,
+    checked: bool = False,
+) -> None:
+    """.xlsx and .json are for review; the others hold finished labels."""
+    check_new(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lost = [name for name in facts_in(items) if name != "actor"]
+    if lost and path.suffix.lower() not in (".xlsx", ".json", ".jsonl"):
+        print(f"{path} has no place for: {', '.join(lost)}. Keep the file that it came from.")
+    match path.suffix.lower():
+        case ".xlsx":
+            write_sheet(path, numbered(items), facts, types, labels, checked)
+        case ".json":
+            write_tasks(path, numbered(items), facts, labels)
+        case ".conll" | ".tsv" as suffix:
+            write_text(path, (conll if suffix == ".conll" else hipe_tsv)(items))
+        case suffix:
+            from spacy_pubent.labels.docbins import write_docbin
+
+            with atomically(path) as partial:
+                (write_docbin if suffix == ".spacy" else write_labels)(partial, items)

@@ -1,0 +1,123 @@
+"""Review items as Label Studio's JSON, with the labelling config that fits them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy_pubent.actors.facts import parse_gender
+from spacy_pubent.errors import PubentError
+from spacy_pubent.files.pages import render_page
+from spacy_pubent.files.tables import tidy
+from spacy_pubent.files.writing import write_json, write_text
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, refuse
+from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
+
+Result = dict[str, Any]
+
+
+def write_tasks(
+    path: Path, items: Sequence[Passage], facts: Sequence[str] = (), labels: Sequence[str] = LABELS
+) -> None:
+    """The config is written beside the tasks, with the suffix .xml."""
+    mentions = [mention for item in items for mention in item.mentions]
+    facts = facts_in(items, facts)
+    labels = list(dict.fromkeys([*labels, *(mention.label for mention in mentions)]))
+    tasks = [
+        {
+            "data": {"text": i.text, "item": i.key, "document": i.document, "date": i.date}
+            | {"note": i.note},
+            "predictions": [{"model_version": "pubent", "result": list(_results(i))}],
+        }
+        for i in items
+    ]
+    write_json(path, tasks)
+    write_text(
+        path.with_suffix(".xml"), render_page("label_studio.xml", labels=labels, facts=facts)
+    )
+
+
+def _results(item: Passage) -> Iterator[Result]:
+    for number, own in enumerate(item.mentions):
+        region = {"id": f"{item.key}_{number}", "to_name": "text"}
+        span = {"start": own.start, "end": own.end}
+        value = span | {"text": item.text[own.start : own.end], "labels": [own.label]}
+        yield region | {"from_name": "label", "type": "labels", "value": value}
+        for name in FACTS:
+            if fact := getattr(own, name):
+                yield region | {
+                    "from_name": name,
+                    "type": "textarea",
+                    "value": span | {"text": [fact]},
+                }
+
+
+def read_tasks(tasks: Any, name: str) -> dict[str, Coded]:
+    """By coder. A mention inside another is one level deeper."""
+    coders: dict[str, Coded] = defaultdict(Coded)
+    unchecked, faults = [], []
+    for number, task in enumerate(tasks if isinstance(tasks, list) else [tasks], 1):
+        place = f"{name}, task {number}"
+        try:
+            data = task["data"]
+            done = [own for own in task.get("annotations", []) if not own.get("was_cancelled")]
+            unchecked += [place] * (not done)
+            # A coder's later annotation of a task replaces the earlier.
+            for coder, annotation in {_coder(own): own for own in done}.items():
+                mentions = _mentions(data["text"], annotation["result"])
+                faults += faults_of(data["text"], ((place, mention) for mention in mentions))
+                document, date, note = (
+                    str(data.get(n) or "") for n in ("document", "date", "note")
+                )
+                key = str(data.get("item") or place)
+                coders[coder].items.append(
+                    Passage(data["text"], mentions, document, date, note=note, key=key)
+                )
+        except PubentError as error:
+            faults.append(f"{place}: {error}")
+        except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
+            raise PubentError(
+                f"{place} is no task of Label Studio ({error!r}). Export as JSON, not JSON-MIN."
+            ) from None
+    refuse(faults)
+    coders[next(iter(coders), "")].unchecked += unchecked
+    return dict(coders)
+
+
+def _coder(annotation: dict[str, Any]) -> str:
+    who = annotation.get("completed_by", "")
+    return str(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+
+
+def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
+    facts: dict[str, dict[str, str]] = defaultdict(dict)
+    for result in results:
+        if result.get("from_name") in FACTS and result["type"] == "textarea":
+            facts[result["id"]][result["from_name"]] = tidy(" ".join(result["value"]["text"][-1:]))
+    mentions: list[Mention] = []
+    regions = [(_span(text, r["value"]), r) for r in results if r["type"] == "labels"]
+    for (start, end), region in sorted(regions, key=lambda own: (own[0][0], -own[0][1])):
+        if len(region["value"]["labels"]) != 1:
+            raise PubentError(f"'{text[start:end]}' needs exactly one label.")
+        if any(other[:2] == (start, end) for other in mentions):
+            raise PubentError(f"'{text[start:end]}' is labelled twice. Remove one.")
+        own = facts[region.get("id", "")]
+        actor, party, gender, kind = (own.get(name, "") for name in FACTS)
+        level = 1 + sum(other.start <= start and end <= other.end for other in mentions)
+        label = standard_label(region["value"]["labels"][0])
+        mentions.append(Mention(start, end, label, actor, party, parse_gender(gender), kind, level))
+    return tuple(sorted(mentions))
+
+
+def _span(text: str, value: Result) -> tuple[int, int]:
+    """Some releases count an emoji twice, as JavaScript does."""
+    given = int(value["start"]), int(value["end"])
+    units = text.encode("utf-16-le")
+    converted = [len(units[: 2 * edge].decode("utf-16-le", "ignore")) for edge in given]
+    for start, end in (given, converted):
+        marked = text[start:end]
+        # It saves a line break inside the marked text as a backslash and an n.
+        if tidy(marked) == tidy(value.get("text", marked).replace("\\n", "\n")):
+            return end - len(marked.lstrip()), start + len(marked.rstrip())
+    raise PubentError(f"{json.dumps(value['text'], ensure_ascii=False)} is not at {given}.")

@@ -1,0 +1,1 @@
+"""Users' corpora as documents, with a file for each kind of source."""

@@ -1,0 +1,1 @@
+"""`annotate` and `relink`: shards, workers, and the folder that a run is stored in."""

@@ -1,0 +1,158 @@
+"""The one function that annotates a shard, in this process, in another or on a cluster."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from itertools import accumulate, chain
+from typing import Any
+
+import pyarrow as pa
+from spacy.language import Language
+
+from spacy_pubent.errors import PubentError
+from spacy_pubent.linking.linker import Link, Linker
+from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
+from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.pipeline.ruler import Ruler
+from spacy_pubent.pipeline.spans import link_values, read_mentions
+from spacy_pubent.pipeline.typer import TyperPipe
+from spacy_pubent.readers.documents import Document
+from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem
+from spacy_pubent.runs.duplicates import signature
+from spacy_pubent.runs.settings import Settings
+from spacy_pubent.runs.shards import Found, Shard
+from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.sentences import sentence_starts
+from spacy_pubent.text.words import Words, split_words
+
+Row = dict[str, Any]
+
+_BETWEEN_FIELDS = "\n\n"
+_REACH = 300
+_TRIAL = "Der Bundestag tagt."
+_ON_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x85\u2028\u2029\0", " "))
+
+
+class Annotator:
+    def __init__(self, settings: Settings, threads: int = 0, nlp: Language | None = None) -> None:
+        self.nlp = nlp or load_pipeline(settings.model, own_tokenizer=True)
+        self.nlp.max_length = max(self.nlp.max_length, LONGEST_DOCUMENT)
+        self.with_text = settings.text
+        self.linker: Linker = linker_of(
+            self.nlp, settings.knowledge, settings.names, settings.country
+        )
+        parts = dict(self.nlp.pipeline)
+        self.typer = next((p for p in parts.values() if isinstance(p, TyperPipe)), None)
+        self.later = [name for name, p in parts.items() if isinstance(p, LinkerPipe | TyperPipe)]
+        self.finders = [p for n, p in parts.items() if n not in (*self.later, "sentencizer")]
+        if not any(isinstance(part, Recognizer | Ruler) for part in self.finders):
+            raise PubentError(
+                f"'{settings.model}' has neither `pubent` nor `pubent_ruler`. Add one of them."
+            )
+        for part in self.finders:
+            if isinstance(part, Recognizer) and not part.is_trainable and threads:
+                part.model.shims[0].threads = threads  # type: ignore[attr-defined]
+        # A pipeline that cannot run at all is an error, and not a failure of each document.
+        self._find([_TRIAL], [split_words(_TRIAL)])
+
+    def __call__(self, shard: Shard, schema: pa.Schema) -> pa.Table:
+        documents = [entry for entry in shard.entries if isinstance(entry, Document)]
+        rows = self._isolating(documents, shard.found)
+        return pa.Table.from_pylist(
+            [next(rows) if isinstance(e, Document) else asdict(e) for e in shard.entries], schema
+        )
+
+    def _isolating(
+        self, documents: list[Document], found: dict[str, Found] | None
+    ) -> Iterator[Row]:
+        """Halve a batch that fails, until the document that fails stands alone."""
+        try:
+            yield from self._rows(documents, found)
+        except Exception as error:
+            # These say nothing about a document, and the run can go on once they are mended.
+            if isinstance(error, OSError | MemoryError) or "onnxruntime" in type(error).__module__:
+                raise
+            if half := len(documents) // 2:
+                yield from self._isolating(documents[:half], found)
+                yield from self._isolating(documents[half:], found)
+            else:
+                detail = f": {error}" if self.with_text else ""
+                reason = f"the pipeline failed with {type(error).__name__}{detail}"
+                yield asdict(Problem(documents[0].place, reason, documents[0].id))
+
+    def _rows(self, documents: list[Document], found: dict[str, Found] | None) -> list[Row]:
+        texts = [text for document in documents for text in document.texts.values()]
+        split = list(map(split_words, texts))
+        if found is None:
+            mentions = self._find(texts, split)
+        else:
+            mentions = [found[d.id].get(name, []) for d in documents for name in d.texts]
+        edges = [0, *accumulate(len(document.texts) for document in documents)]
+        return [
+            self._row(document, split[first:last], mentions[first:last])
+            for document, first, last in zip(documents, edges, edges[1:], strict=False)
+        ]
+
+    def _find(self, texts: list[str], split: list[Words]) -> list[list[Mention]]:
+        match self.finders:
+            case [
+                Recognizer() as recognizer
+            ]:  # It needs no tokens, which cost a fifth of the time.
+                return recognizer.find_in(split)
+        # Components that are not ours may keep what a zone would free.
+        is_ours = all(isinstance(part, Recognizer | Ruler) for part in self.finders)
+        with self.nlp.memory_zone() if is_ours else nullcontext():
+            return [read_mentions(doc) for doc in self.nlp.pipe(texts, disable=self.later)]
+
+    def _row(self, document: Document, split: list[Words], found: list[list[Mention]]) -> Row:
+        """The columns of text are linked as one, so that the body says whom the headline means."""
+        texts = document.texts.values()
+        shifts = accumulate((len(text + _BETWEEN_FIELDS) for text in texts), initial=0)
+        moved = [
+            mention.moved(shift)
+            for own, shift in zip(found, shifts, strict=False)
+            for mention in own
+        ]
+        whole = _BETWEEN_FIELDS.join(texts)
+        links = self.linker(whole, moved, document.date) if moved else []
+        types = self.typer.types_of(whole, moved) if self.typer else [("", 0.0)] * len(moved)
+        spans = chain(*map(_spans, document.texts.items(), split, found))
+        return {
+            "doc_id": document.id,
+            "iso_date": document.date or None,
+            "word_count": len(whole.split()),
+            "mention_count": len(moved),
+            "input_file": document.file,
+            "signature": signature(chain(*(words.forms for words in split))),
+            "mentions": [
+                span | _identity(link) | {"type": own or None}
+                for span, link, (own, _) in zip(spans, links, types, strict=True)
+            ],
+        } | {f"passed {name.lower()}": cell for name, cell in document.other.items()}
+
+
+def _spans(field: tuple[str, str], words: Words, mentions: Sequence[Mention]) -> Iterator[Row]:
+    name, text = field
+    sentences = [words.starts[index] for index in sentence_starts(words)] if mentions else []
+    edges = [0, *sentences, len(text)]
+    for mention in mentions:
+        start = max(edges[bisect_right(edges, mention.start) - 1], mention.start - _REACH)
+        end = min(edges[bisect_right(edges, mention.end - 1)], mention.end + _REACH)
+        yield {
+            "start": mention.start,
+            "end": mention.end,
+            "text": text[mention.start : mention.end],
+            "label": mention.label,
+            "score": round(mention.score, 4),
+            "field": name,
+            "sentence": text[start:end].rstrip().translate(_ON_ONE_LINE),
+            "sentence_start": start,
+        }
+
+
+def _identity(link: Link) -> Row:
+    names = ("actor", "actor_id", "named", "party", "gender", "country")
+    wikidata = link.actor and link.actor.facts.wikidata or None
+    return dict(zip(names, link_values(link), strict=False)) | {"wikidata": wikidata}

@@ -1,0 +1,71 @@
+"""What decides a run's results, and the hashes that prove it to be the same."""
+
+import hashlib
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from spacy_pubent.errors import unknown_pipeline
+from spacy_pubent.files.hashes import file_hash
+from spacy_pubent.locations import COMPACT, DEFAULT_RANKER, STARTER
+
+_LARGE_MODEL = 150_000_000
+
+
+def _files(*folders: Path) -> list[tuple[str, Path]]:
+    return sorted(
+        (path.relative_to(folder).as_posix(), path)
+        for folder in folders
+        for path in folder.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
+    )
+
+
+def _folder_hash(*folders: Path) -> str:
+    listing = "".join(f"{file_hash(path)} {name}\n" for name, path in _files(*folders))
+    return hashlib.sha256(listing.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Workers load what is named here, so paths are absolute."""
+
+    model: str = "compact"
+    knowledge: str | None = None
+    names: str | None = None
+    country: str | None = None
+    text: bool = True
+
+    def absolute(self) -> "Settings":
+        def resolved(path: str | None) -> str | None:
+            return path and str(Path(path).absolute())
+
+        is_folder = self.model not in ("compact", "ruler") and Path(self.model).is_dir()
+        model = str(Path(self.model).absolute()) if is_folder else self.model
+        country = self.country and self.country.upper()
+        return Settings(model, resolved(self.knowledge), resolved(self.names), country, self.text)
+
+    @property
+    def _folder(self) -> Path:
+        own = {"compact": COMPACT, "ruler": STARTER}
+        if self.model in own or Path(self.model).is_dir():
+            return own.get(self.model, Path(self.model))
+        package = find_spec(self.model) if self.model.isidentifier() else None
+        if not (package and package.submodule_search_locations):
+            raise unknown_pipeline(self.model)
+        return Path(package.submodule_search_locations[0])
+
+    @property
+    def is_large(self) -> bool:
+        return sum(path.stat().st_size for _, path in _files(self._folder)) > _LARGE_MODEL
+
+    def hashes(self) -> dict[str, str | None]:
+        """Without a file, the knowledge base is the model's own or else the package's."""
+        stored = [path for name, path in _files(self._folder) if name.endswith("/knowledge.json")]
+        knowledge = Path(self.knowledge) if self.knowledge else next(iter(stored), None)
+        starter = STARTER, DEFAULT_RANKER.parent
+        return {
+            "model": _folder_hash(self._folder),
+            "knowledge": file_hash(knowledge) if knowledge else _folder_hash(*starter),
+            "names": file_hash(Path(self.names)) if self.names else None,
+        }

@@ -1,1 +1,0 @@
-"""Where bytes come from: the pinned downloads, and users' files and tables."""

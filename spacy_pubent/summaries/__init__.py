@@ -1,0 +1,1 @@
+"""Counting a run's mentions, and the report."""

@@ -1,0 +1,1 @@
+"""Random variants of a labelled passage."""

@@ -1,0 +1,51 @@
+"""Random variants of a passage."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from spacy_pubent.actors.rules import Rules
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.training.augmentation import noise
+from spacy_pubent.training.augmentation.edits import apply_edits
+from spacy_pubent.training.augmentation.swaps import Swaps
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The chance of each change, for each passage."""
+
+    people: float = 0.4
+    organisations: float = 0.2
+    genders: float = 0.25
+    lower_case: float = 0.04
+    one_line: float = 0.25
+    without_quotes: float = 0.15
+    ocr: float = 0.12
+    line_breaks: float = 0.08
+    old_spelling: float = 0.05
+
+
+class Augmentation:
+    def __init__(self, rules: Rules, chances: Chances, seed: int) -> None:
+        swaps = Swaps(rules)
+        self._random = Random(seed)
+        self._changes = (
+            (chances.people, swaps.people),
+            (chances.organisations, swaps.organisations_of_a_class),
+            (chances.genders, swaps.genders),
+            (chances.lower_case, noise.lower_case),
+            (chances.one_line, noise.one_line),
+            (chances.without_quotes, noise.without_quotes),
+            (chances.old_spelling, noise.old_spelling),
+            (chances.ocr, noise.ocr_errors),
+            (chances.line_breaks, noise.line_breaks),
+        )
+
+    def __call__(self, passage: Passage) -> Passage:
+        """The likely mentions decide what is swapped; a teacher's doubtful ones only follow."""
+        for chance, change in self._changes:
+            if self._random.random() < chance:
+                likely = tuple(mention for mention in passage.mentions if mention.score > 0.5)
+                edits = change(replace(passage, mentions=likely), self._random)
+                passage = apply_edits(passage, edits)
+        return passage

@@ -1,0 +1,1 @@
+"""Improving the weak labels where models disagree with them."""

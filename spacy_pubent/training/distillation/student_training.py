@@ -1,0 +1,137 @@
+"""Training the compact model on a teacher's probabilities and the clean labels."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from random import Random
+
+import numpy as np
+import spacy
+import torch
+from spacy.util import fix_random_seed, minibatch
+from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from thinc.api import warmup_linear
+from torch.nn.functional import cross_entropy
+
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.rules import Rules
+from spacy_pubent.models.decoding import count_tags, tag_distribution
+from spacy_pubent.models.graph import array
+from spacy_pubent.models.hints import hints_for
+from spacy_pubent.models.optimizer import has_fast_bf16
+from spacy_pubent.models.pieces import PieceTokenizer
+from spacy_pubent.models.student import Student
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.text.words import split_words
+from spacy_pubent.training.augmentation.variants import Augmentation, Chances
+from spacy_pubent.training.distillation.trimming import principal_components, trim_pieces
+from spacy_pubent.training.export import serve
+
+_WARMUP_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class StudentRecipe:
+    """The section `[student]` of configs/compact.cfg, which explains them."""
+
+    encoder: str
+    pieces: int
+    vector_width: int
+    width: int
+    reaches: list[int]
+    epochs: int
+    clean_repeats: int
+    batch: int
+    rate: float
+    vector_rate: float
+    hint_dropout: float
+    seed: int
+
+
+def distill(
+    names: Knowledge,
+    taught: Sequence[Passage],
+    clean: Sequence[Passage],
+    dev: Sequence[Passage],
+    settings: StudentRecipe,
+    chances: Chances,
+) -> Iterator[Recognizer]:
+    """Yield the served student after each epoch.
+
+    Its hints come from the starter gazetteer, which is the one that the package has. `names` may
+    be a larger one, and supplies the names to swap in.
+    """
+    fix_random_seed(settings.seed)
+    passages = [*taught, *list(clean) * settings.clean_repeats]
+    student, network = _untrained(names, [*taught, *clean], settings)
+    vary, random = Augmentation(Rules(names), chances, settings.seed), Random(settings.seed)
+
+    def epoch() -> Iterator[list[Passage]]:
+        random.shuffle(passages)
+        return ([*map(vary, batch)] for batch in minibatch(passages, settings.batch))
+
+    steps = ceil(len(passages) / settings.batch) * settings.epochs
+    epochs = (epoch() for _ in range(settings.epochs))
+    for _ in train_student(student, network, epochs, steps, (settings.rate, settings.vector_rate)):
+        serve(student, network, dev)
+        yield student
+
+
+def train_student(
+    student: Recognizer,
+    network: Student,
+    epochs: Iterable[Iterable[list[Passage]]],
+    steps: int,
+    rates: tuple[float, float],
+) -> Iterator[None]:
+    """Pause after each epoch. `rates` are for the layers and for the pieces' vectors."""
+    dense = [weight for weight in network.parameters() if weight is not network.vectors.weight]
+    optimizers = (
+        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
+        torch.optim.SparseAdam([network.vectors.weight]),
+    )
+    schedule = iter(warmup_linear(1.0, int(steps * _WARMUP_SHARE), steps))
+    for batches in epochs:
+        network.train()
+        for batch in batches:
+            _loss(student, network, batch).backward()
+            torch.nn.utils.clip_grad_norm_(dense, 1.0)
+            share = next(schedule)
+            for optimizer, rate in zip(optimizers, rates, strict=True):
+                optimizer.param_groups[0]["lr"] = rate * share
+                optimizer.step()
+                optimizer.zero_grad()
+        yield
+
+
+def _untrained(
+    names: Knowledge, passages: Sequence[Passage], settings: StudentRecipe
+) -> tuple[Recognizer, Student]:
+    """Start from the pretrained encoder's piece vectors, so that no teacher is needed."""
+    student = spacy.blank("de").add_pipe("pubent", config={"hint_dropout": settings.hint_dropout})
+    assert isinstance(student, Recognizer)
+    student.cfg["labels"] = labels_in(passages)
+    student.rules = Rules(Knowledge.starter())
+    encoder = huggingface_from_pretrained(settings.encoder, {}, {})
+    pieces = PieceTokenizer(encoder.tokenizer.backend_tokenizer.to_str().encode())
+    texts = [passage.text for passage in passages] + [actor.name for actor in names.actors]
+    student.pieces, kept = trim_pieces(pieces, texts, settings.pieces)
+    pretrained = array(encoder.transformer.get_input_embeddings().weight[kept])
+    vectors = principal_components(pretrained, settings.vector_width)
+    sizes = len(hints_for(student.labels)), count_tags(student.labels), settings.width
+    return student, Student(torch.from_numpy(vectors), *sizes, settings.reaches)
+
+
+def _loss(student: Recognizer, network: Student, passages: list[Passage]) -> torch.Tensor:
+    windows, targets = [], []
+    for passage in passages:
+        words = split_words(passage.text)
+        distribution = tag_distribution(words, passage.mentions, student.labels)
+        for window in student.windows(words, is_train=True):
+            first = window.start - window.before
+            windows.append(window)
+            targets.append(distribution[first : first + len(window.bounds) - 1])
+    with torch.autocast("cpu", torch.bfloat16, has_fast_bf16(torch.device("cpu"))):
+        logits = network(windows)
+    return cross_entropy(logits.float(), torch.from_numpy(np.concatenate(targets)))

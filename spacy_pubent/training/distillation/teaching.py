@@ -1,0 +1,93 @@
+"""Choosing passages of the open corpora, and a teacher's probabilities for their mentions."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import sqrt
+from pathlib import Path
+from random import Random
+
+from spacy.util import minibatch
+
+from spacy_pubent.actors.rules import Rules
+from spacy_pubent.files.catalogue import is_present
+from spacy_pubent.labels.open_corpora import Address
+from spacy_pubent.models.decoding import candidates
+from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.sentences import sentence_runs
+from spacy_pubent.text.words import split_words
+from spacy_pubent.training.corpora import CleanCorpus
+from spacy_pubent.training.sampling import free_documents
+
+Excerpt = tuple[Address, int, Passage]
+
+# News and tweets are closest to what users have, and too few to fill their share.
+_SHARES = {"wikinews": 0.1, "tweets": 0.06, "drucksachen": 0.04, "bundestag": 0.3, "wikipedia": 0.5}
+_WORDS_PER_PASSAGE = 100
+_LONGEST_PASSAGE = 400
+_POOL_PER_CHOSEN_WORD = 8
+_LEAST_PROBABILITY = 0.03
+_CHANCE_BONUS = 1.5
+
+
+def _excerpts(source: str, assets: Path, clean: CleanCorpus, words: int) -> Iterator[Excerpt]:
+    """The first `words` words of a corpus that have no clean labels and are not held out."""
+    labelled: dict[str, str] = {}
+    for passage in clean.train:
+        labelled[passage.document] = labelled.get(passage.document, "") + passage.text
+    for address, text in free_documents(source, assets, clean.held_out):
+        if words <= 0:
+            return
+        own = split_words(text)
+        for first, last in sentence_runs(own, _WORDS_PER_PASSAGE):
+            start = own.starts[first]
+            part = text[start : own.ends[last - 1]]
+            middle = part[len(part) // 2 :][:40]
+            if last - first <= _LONGEST_PASSAGE and middle not in labelled.get(
+                address.document, ""
+            ):
+                words -= len(part.split())
+                yield address, start, Passage(part, document=address.document)
+
+
+def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) -> list[Excerpt]:
+    """Prefer passages in which the rules find many things that they rarely find elsewhere."""
+    random, chosen = Random(0), []
+    for source, share in _SHARES.items():
+        if not is_present(source, assets):
+            continue
+        wanted = int(words * share)
+        pool = list(_excerpts(source, assets, clean, wanted * _POOL_PER_CHOSEN_WORD))
+        matched = []
+        for _, _, passage in pool:
+            own = split_words(passage.text)
+            matched.append({tuple(own.forms[m.start : m.end]) for m in rules.apply(own).matches})
+        counts = Counter(form for forms in matched for form in forms)
+        queue = [
+            (
+                -sum(1 / sqrt(counts[form]) for form in sorted(forms))
+                - _CHANCE_BONUS * random.random() ** 4,
+                n,
+            )
+            for n, forms in enumerate(matched)
+        ]
+        heapq.heapify(queue)
+        while queue and wanted > 0:
+            chosen.append(pool[heapq.heappop(queue)[1]])
+            wanted -= len(chosen[-1][2].text.split())
+    return chosen
+
+
+def teach(teacher: Recognizer, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
+    """Give each passage every span that the teacher finds at all likely, with its probability."""
+    for batch in minibatch(excerpts, 128):
+        texts = [split_words(passage.text) for _, _, passage in batch]
+        for (address, start, passage), words, logits in zip(
+            batch, texts, teacher.logits(texts), strict=True
+        ):
+            logits /= teacher.cfg["temperature"]
+            found = candidates(words, logits, teacher.labels, _LEAST_PROBABILITY)
+            mentions = tuple(m._replace(score=min(round(m.score, 2), 0.99)) for m in found)
+            yield address, start, replace(passage, mentions=mentions)

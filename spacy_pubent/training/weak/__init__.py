@@ -1,0 +1,1 @@
+"""Weak labels from labelling functions."""

@@ -1,0 +1,75 @@
+import shutil
+
+import numpy as np
+import pytest
+import spacy
+
+from scripts.experiments import public_benchmarks as benchmarks
+from spacy_pubent.errors import PubentError
+from spacy_pubent.models.decoding import reweighted, softmax
+from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.training.export import to_served
+from spacy_pubent.training.fitting import Schedule, fit, untrained
+
+HIPE = (
+    "TOKEN\tNE-COARSE-LIT\tMISC\n# hipe2022:document_id = a\n"
+    "In\tO\t_\nBer\tB-loc\t_\n¬\tI-loc\t_\nlin\tI-loc\t_\n1900\tB-time\t_\n"
+)
+CONLL = "Herr O\nWalden B-pers\nin O\nBerlin B-place\n\n"
+
+
+def test_two_stages_over_mapped_labels_are_scored_once(
+    tmp_path, tiny_encoder, make_archive, monkeypatch
+):
+    make_archive(tmp_path, "hipe", {"a.tsv": HIPE})
+    make_archive(tmp_path, "neiss", {"a.conll": CONLL * 60})
+    splits = dict.fromkeys(("train", "dev", "test"), "a.conll")
+    schedule = {"rate": 0.003, "batch_words": 8}
+    config = {
+        "corpora": {
+            "old": {"source": "hipe", "train": "a.tsv", "labels": {"loc": "LOC"}},
+            "new": {"source": "neiss", **splits, "labels": {"pers": "PER", "place": "LOC"}},
+        },
+        "stages": {
+            "joint": {"corpora": ["old", "new"], "epochs": 1, **schedule},
+            "own": {"corpora": ["new"], "epochs": 3, "patience": 1, **schedule},
+        },
+        "benchmarks": {
+            "it": {"encoder": str(tiny_encoder), "stages": ["joint", "own"], "tests": ["new"]}
+            | {"average": "weighted", "published": "", "seeds": 2, "balance": 1.0}
+        },
+    }
+    own = benchmarks.Benchmarks(config, tmp_path, tmp_path / "kept")
+    [old] = own.corpora["old"].read("train", tmp_path)
+    assert [(old.text[m.start : m.end], m.label) for m in old.mentions] == [("Ber¬\nlin", "LOC")]
+    assert [scores["test"] for scores in own.scores("it")] == [1, 1]
+    monkeypatch.setattr(benchmarks, "fit", None)
+    assert len(list(own.scores("it"))) == 2
+
+
+def test_balancing_moves_probability_between_classes_only():
+    logits = np.log(np.array([[0.4, 0.4, 0.1, 0.05, 0.05]], dtype=np.float32))
+    assert softmax(reweighted(logits, [1, 5]))[0] == pytest.approx([0.4, 0.24, 0.06, 0.15, 0.15])
+
+
+@pytest.mark.parametrize("family", ["distilbert", "deberta-v2", "electra"])
+def test_other_encoders_train_and_are_saved(family, tiny_encoder, tmp_path):
+    from transformers import AutoConfig, AutoModel
+
+    shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    sizes |= {"embedding_size": 32, "intermediate_size": 64, "hidden_dim": 64, "pad_token_id": 1}
+    vocabulary = AutoConfig.from_pretrained(tiny_encoder).vocab_size
+    config = AutoConfig.for_model(family, vocab_size=vocabulary, **sizes)
+    AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    passages = [Passage("Die SPD tagt", (Mention(4, 7, "X"),)), Passage("Es regnet heute sehr")]
+    nlp = untrained(str(tmp_path / "encoder"), ["X"], frozen_layers=0)
+    fit(nlp, passages * 20, Schedule(3, 0.003, 8))
+    nlp.to_disk(tmp_path / "saved")
+    assert recognizer_of(spacy.load(tmp_path / "saved")).tally(passages).micro().f1 == 1
+    if family == "electra":
+        assert recognizer_of(to_served(nlp, passages)).tally(passages).micro().f1 == 1
+    else:
+        with pytest.raises(PubentError, match="cannot be shortened or exported"):
+            to_served(nlp, passages)
