@@ -10,8 +10,10 @@ vars:
   aggregator: majority
   weak_words: 100000
   weak_epochs: 1
-  clean_epochs: 4
-  drop_layers: 2
+  clean_epochs: 1
+  small_epochs: 4
+  least_words: 180000
+  drop_layers: 0
   served_window: 240
   teacher: training/de_pubent
   teacher_words: 1300000
@@ -42,13 +44,13 @@ directories: [assets, corpus, training, metrics, packages]
 
 workflows:
   all:
-    [check, gazetteer, knowledge, corpus, train-weak, train-cft, shorten, export, evaluate,
+    [check, gazetteer, knowledge, corpus, train-weak, train-cft, refine, export, evaluate,
      package, install]
   compare:
     [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
      train-clean-small, evaluate-stages]
   distill:
-    [check, gazetteer, knowledge, corpus, train-weak, train-cft, shorten, export, teach,
+    [check, gazetteer, knowledge, corpus, train-weak, train-cft, refine, export, teach,
      train-compact, evaluate-compact]
   linker: [check, knowledge, train-ranker, evaluate-links, benchmark-links]
   bootstrap:
@@ -58,7 +60,7 @@ workflows:
   paper:
     [check, gazetteer, knowledge, corpus, study, bootstrap-rounds, bootstrap-replay,
      study-bootstrapped, audit-shuffling, train-weak, train-bootstrapped, evaluate-bootstrap,
-     train-cft, shorten, export, evaluate, curves, audit-names, audit-gender, audit-precision]
+     train-cft, refine, export, evaluate, curves, audit-names, audit-gender, audit-precision]
   benchmarks: [fetch-benchmarks, train-benchmarks, benchmark-typer, benchmark-links]
 
 commands:
@@ -91,12 +93,13 @@ commands:
       - >-
         python -m scripts.build_corpus assets corpus metrics/corpus.md
         --weak-words ${vars.weak_words} --aggregator ${vars.aggregator}
+        --least-words ${vars.least_words}
     deps:
       [corpus/inventory.json, corpus/code.txt, corpus/gazetteer.json, corpus/labels,
        assets/sample.jsonl]
     outputs:
-      [corpus/weak.spacy, corpus/clean.spacy, corpus/clean-small.spacy, corpus/dev.spacy,
-       corpus/weak.jsonl, corpus/dev.jsonl, metrics/corpus.md]
+      [corpus/weak.spacy, corpus/clean.spacy, corpus/articles.spacy, corpus/clean-small.spacy,
+       corpus/dev.spacy, corpus/weak.jsonl, corpus/dev.jsonl, metrics/corpus.md]
 
   # Without the gazetteer's hints, which would give the weak labels away.
   - name: train-weak
@@ -124,19 +127,20 @@ commands:
        corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
-  - name: shorten
-    help: Drop CFT's top layers for speed, and let the layers below take over their work
+  - name: refine
+    help: Go on from CFT with the whole articles, without its top `drop_layers` layers
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
-        --output training/short --paths.train corpus/clean.spacy --settings.epochs 1
+        --output training/refined --paths.train corpus/articles.spacy
+        --settings.epochs ${vars.clean_epochs}
         --paths.gazetteer ${vars.gazetteer} --paths.start_from training/cft/model-last/pubent
         --initialize.components.pubent.drop_layers ${vars.drop_layers}
         --components.pubent.window ${vars.served_window}
     deps:
       ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
-       corpus/clean.spacy, training/cft/model-last]
-    outputs: [training/short/model-last]
+       corpus/articles.spacy, training/cft/model-last]
+    outputs: [training/refined/model-last]
 
   - name: train-clean
     help: Train on the clean labels alone (FT_c)
@@ -156,7 +160,7 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/cft-small --paths.train corpus/clean-small.spacy
-        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+        --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/gazetteer.json
         --paths.start_from training/weak/model-last/pubent
     deps:
       ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
@@ -169,20 +173,20 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/clean-small --paths.train corpus/clean-small.spacy
-        --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
+        --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/gazetteer.json
     deps:
       ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
        corpus/clean-small.spacy]
     outputs: [training/clean-small/model-last]
 
   - name: export
-    help: Turn the shortened CFT into a calibrated int8 pipeline that needs no torch
+    help: Turn the refined CFT into a calibrated int8 pipeline that needs no torch
     script:
       - >-
-        python -m scripts.export training/short/model-last corpus/dev.jsonl corpus/inventory.json
+        python -m scripts.export training/refined/model-last corpus/dev.jsonl corpus/inventory.json
         corpus/knowledge.json training/de_pubent ${vars.version} --most-loss ${vars.most_loss}
     deps:
-      [training/short/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json,
+      [training/refined/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json,
        corpus/code.txt]
     outputs: [training/de_pubent]
 
@@ -483,6 +487,16 @@ assets:
     description: GermEval 2018 tweets
     licence: CC BY 4.0
     group: corpora
+  - dest: assets/leipzig.tar.gz
+    url: https://codeload.github.com/cariahmarey/Gendersensible-Sprache-in-den-Medien/tar.gz/4adc3d9927410127e7399e8c21daea0424b8ba97
+    description: Sentences of German news, 2020-22
+    licence: CC BY (Leipzig Corpora Collection, Goldhahn et al. 2012); a third party's copy
+    group: corpora
+  - dest: assets/leipzig-2024.tar.gz
+    url: https://codeload.github.com/paulavilla64/gender-bias-german-mlm/tar.gz/1d2f0d8880b908002111cd80f6496dc426989a4c
+    description: Sentences of German news, 2024
+    licence: CC BY (Leipzig Corpora Collection, Goldhahn et al. 2012); a third party's copy
+    group: corpora
   - dest: assets/dboes.tar.gz
     url: https://codeload.github.com/Leibniz-HBI/DBoeS-data/tar.gz/6cd9f30f8f4b8bed5d911423ebcf9cd9d9848e11
     description: DBoeS, the database of public speakers (Schmidt, Merten, Münch)
@@ -517,6 +531,18 @@ assets:
     url: https://codeload.github.com/tblock/10kGNAD/tar.gz/da845fe4a16f02a8de10903ffbc636d1c8d21862
     description: 10kGNAD, articles of Der Standard; never for training
     licence: CC BY-NC-SA 4.0
+    group: evaluation
+    extra: true
+  - dest: assets/tagesschau.tar.gz
+    url: https://codeload.github.com/lhandrena/RAG-Evaluation/tar.gz/d882a5b9a89251bd0ce304a9326a961a5a02e59c
+    description: Articles of tagesschau.de, 2025; never for training
+    licence: the publisher's copyright
+    group: evaluation
+    extra: true
+  - dest: assets/trends.tar.gz
+    url: https://codeload.github.com/nguyenvulebinh/trends/tar.gz/b4236fbda84f06e9409375d6ec89ea0f107eeba1
+    description: Articles of many German sites, 2024-25; never for training
+    licence: the publishers' copyright
     group: evaluation
     extra: true
   - dest: assets/ntrex.tar.gz

@@ -11,8 +11,8 @@ from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.labels.docbins import write_docbin
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.text.mentions import LABELS, Passage
-from spacy_pubent.training.corpora import clean_corpus, weak_corpus
-from spacy_pubent.training.sampling import sentence_sample
+from spacy_pubent.training.corpora import clean_corpus, stages_of, weak_corpus
+from spacy_pubent.training.sampling import evenly_sized, sentence_sample
 from spacy_pubent.training.weak.labelling import WeakLabeller, rate_functions
 
 PAPER_SENTENCES = 3090
@@ -30,13 +30,16 @@ def main(
     report: Path,
     weak_words: int = 100_000,
     aggregator: str = "majority",
+    least_words: int = 180_000,
 ) -> None:
     clean = clean_corpus(corpus / "labels", assets / "sample.jsonl", assets)
     labeller = WeakLabeller(Rules(Knowledge.from_gazetteer(corpus / "gazetteer.json")), aggregator)
+    first, second = stages_of(clean, least_words)
     splits = {
         "weak": weak_corpus(labeller, clean, assets, weak_words),
-        "clean": clean.train,
-        "clean-small": sentence_sample(clean.train, PAPER_SENTENCES),
+        "clean": first,
+        "articles": second,
+        "clean-small": sentence_sample(evenly_sized(clean.train), PAPER_SENTENCES),
         "dev": clean.dev,
     }
     for name, passages in splits.items():

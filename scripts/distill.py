@@ -8,6 +8,7 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.pipeline.storage import write_files
 from spacy_pubent.training.augmentation.variants import Chances
 from spacy_pubent.training.corpora import clean_corpus
 from spacy_pubent.training.distillation.student_training import StudentRecipe, distill
@@ -29,7 +30,7 @@ def main(
     students = distill(names, passages, clean.train, clean.dev, settings, chances)
     for epoch, student in enumerate(students, 1):
         print(f"Epoch {epoch}: dev F1 {student.tally(clean.dev).micro().f1:.3f}", flush=True)
-    student.to_disk(output)
+    write_files(output, student.to_files())
 
 
 if __name__ == "__main__":

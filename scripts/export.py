@@ -11,7 +11,7 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.files.catalogue import catalogue
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.linker import LinkerPipe
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.training.export import MOST_LOSS, check_loss, to_served
 
 SAMPLE = {"name": "spacy-pubent's starter gazetteer and sample (model-written)", "license": "MIT"}
@@ -28,7 +28,7 @@ def main(
 ) -> None:
     source, passages = spacy.load(trained), read_labels([dev], dev.parent)[dev].passages
     nlp = to_served(source, passages)
-    before, after = (recognizer_of(own).tally(passages).micro() for own in (source, nlp))
+    before, after = (tagger_of(own).tally(passages).micro() for own in (source, nlp))
     check_loss(before.f1, after.f1, most_loss)
     linker = nlp.add_pipe("pubent_linker")
     assert isinstance(linker, LinkerPipe)

@@ -18,7 +18,7 @@ from spacy_pubent import __version__
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.cards import model_card
-from spacy_pubent.models.served import GRAPH
+from spacy_pubent.models.weights import GRAPH
 
 PLUGIN = "spacy-huggingface-hub==0.0.10"
 

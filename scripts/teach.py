@@ -3,24 +3,24 @@
 from pathlib import Path
 
 import spacy
-from tqdm import tqdm
 
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.jsonl import write_standoff
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.pipeline.recognizer import tagger_of
+from spacy_pubent.progress import progress
 from spacy_pubent.training.corpora import clean_corpus
 from spacy_pubent.training.distillation.teaching import choose_excerpts, teach
 
 
 def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 1_300_000) -> None:
-    recognizer = spacy.load(teacher).get_pipe("pubent")
-    assert isinstance(recognizer, Recognizer) and recognizer.rules
+    tagger = tagger_of(spacy.load(teacher))
+    assert tagger.rules
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)
-    excerpts = choose_excerpts(recognizer.rules, clean, assets, words)
+    excerpts = choose_excerpts(tagger.rules, clean, assets, words)
     if not excerpts:
         raise PubentError(f"{assets} has no corpus to label. Run `spacy project assets`.")
-    write_standoff(output, tqdm(teach(recognizer, excerpts), total=len(excerpts), mininterval=10))
+    write_standoff(output, progress(teach(tagger, excerpts), "Labelling", len(excerpts)))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from weasel.util import load_project_config
 from spacy_pubent import __version__
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.models.weights import piece_vectors
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,9 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
         {k: json.dumps({"originalText": v}) for k, v in articles.items()},
     )
     for path in (folder / "corpus/labels").iterdir():
-        srsly.write_jsonl(path, [r for r in srsly.read_jsonl(path) if r["source"] != "wikinews"])
+        srsly.write_jsonl(
+            path, [r for r in srsly.read_jsonl(path) if r.get("source", "wikinews") != "wikinews"]
+        )
     row = {
         "source": "wikinews",
         "path": "data/dev/test.pretty.json",
@@ -141,7 +144,7 @@ def run(project, *arguments):
         "PIP_NO_INDEX": "1",
         "HF_HUB_OFFLINE": "1",
     }
-    variables = ["--vars.config", "tiny.cfg", "--vars.clean_epochs", "2"]
+    variables = ["--vars.config", "tiny.cfg", "--vars.least_words", "0"]
     variables += ["--vars.compact", "training/compact", "--vars.most_loss", "0.2"]
     variables += ["--vars.rounds", "1", "--vars.fresh_words", "0"]
     done = subprocess.run(
@@ -194,7 +197,7 @@ def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):
         "corpus",
         "train-weak",
         "train-cft",
-        "shorten",
+        "refine",
         "export",
         "evaluate",
     ]
@@ -208,7 +211,7 @@ def test_distill_goes_on_from_all(project, log):
     assert not any(passage.document.endswith("test.pretty.json") for passage in passages)
     assert list(srsly.read_json(project / "metrics/compact/scores.json")["systems"]) == ["compact"]
     recognizer = spacy.blank("de").add_pipe("pubent").from_disk(project / "training/compact")
-    assert recognizer.model.shims[0].embeddings()[0].shape[1] == 16
+    assert piece_vectors(recognizer.to_files())[0].shape[1] == 16
 
 
 def test_a_bootstrap_round_is_logged_and_replayed(project, log):

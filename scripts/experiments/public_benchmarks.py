@@ -11,7 +11,7 @@ from spacy.language import Language
 
 from scripts.experiments.published_corpora import Corpus
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.fitting import Schedule, fit, kept, untrained
 from spacy_pubent.training.sampling import cut_passages
@@ -85,23 +85,21 @@ class Benchmarks:
         if earlier:
             path = self.folder / self._key(benchmark, earlier, seed)
             nlp = spacy.load(kept(path, lambda: self._trained(benchmark, earlier, seed)))
-            recognizer_of(nlp).check_labels(set(labels_in(train)))
+            tagger_of(nlp).check_labels(set(labels_in(train)))
         else:
             nlp = untrained(benchmark.encoder, labels_in(train), benchmark.frozen_layers, seed)
         fit(nlp, train, replace(stage.schedule, seed=seed), self._read(stage.corpora, "dev"))
         return nlp
 
     def _score(self, nlp: Language, benchmark: Benchmark) -> dict[str, float]:
-        recognizer = recognizer_of(nlp)
-        recognizer.threshold = benchmark.threshold
+        tagger = tagger_of(nlp)
+        tagger.threshold = benchmark.threshold
         if benchmark.balance:
             train = self._read(benchmark.stages[-1].corpora, "train")
-            recognizer.balance(
-                (m for passage in train for m in passage.mentions), benchmark.balance
-            )
-        tallies = {name: recognizer.tally(self._read([name], "test")) for name in benchmark.tests}
+            tagger.balance((m for passage in train for m in passage.mentions), benchmark.balance)
+        tallies = {name: tagger.tally(self._read([name], "test")) for name in benchmark.tests}
         first, *others = tallies.values()
         tallies["test"] = sum(others, first)
         if dev := self._read(benchmark.tests, "dev"):
-            tallies["dev"] = recognizer.tally(dev)
+            tallies["dev"] = tagger.tally(dev)
         return {name: getattr(tally, benchmark.average)().f1 for name, tally in tallies.items()}

@@ -9,7 +9,7 @@ from statistics import mean
 from spacy_pubent.audits.attribution import Explainer
 from spacy_pubent.audits.findings import Finding, exact
 from spacy_pubent.models.decoding import word_range
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage, labels_in
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.bootstrap.folds import fold_of
@@ -53,12 +53,12 @@ def audit_shuffling(
         held = [passage for passage in passages if not fold_of(passage, _HELD_OUT_ONE_IN)]
         nlp = untrained(encoder, labels_in(passages))
         fit(nlp, train, schedule)
-        recognizer = recognizer_of(nlp)
-        f1, explain = recognizer.tally(held).micro().f1, Explainer(recognizer)
+        tagger = tagger_of(nlp)
+        f1, explain = tagger.tally(held).micro().f1, Explainer(tagger)
         sentences = [part.text for passage in held for part in cut_passages(passage, 1)]
         texts = map(split_words, Random(0).sample(sentences, len(sentences)))
         # One word of one mention a sentence, as the paper attributes by token.
-        firsts = ((words, found[0]) for words in texts if (found := recognizer.find_in([words])[0]))
+        firsts = ((words, found[0]) for words in texts if (found := tagger.find_in([words])[0]))
         results = [
             (own.is_memorised(words), own.strength)
             for words, mention in islice(firsts, explained)

@@ -15,7 +15,7 @@ from spacy_pubent.evaluation.intervals import Estimate
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.writing import write_json
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.bootstrap.folds import Recipe, fold_of, train_clean, train_weak
 from spacy_pubent.training.fitting import untrained
@@ -30,7 +30,7 @@ def _fold(
     recipe: Recipe, weak: Sequence[Passage], clean: Sequence[Passage], sets: Sets, rules: Rules
 ) -> Scores:
     def scores(nlp: Language) -> dict[str, float]:
-        return {name: recognizer_of(nlp).tally(own).weighted().f1 for name, own in sets.items()}
+        return {name: tagger_of(nlp).tally(own).weighted().f1 for name, own in sets.items()}
 
     labeller, labels = WeakLabeller(rules, "majority"), labels_in([*weak, *clean])
     found: Scores = {"baseline": {}}

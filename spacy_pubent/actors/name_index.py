@@ -44,7 +44,11 @@ class NameIndex:
 
     def _add(self, name: Name) -> None:
         form = name.form
-        words = form.split() if form.replace(" ", "").isalpha() else split_words(form).forms
+        words = (
+            form.split()
+            if form.istitle() and form.replace(" ", "").isalpha()
+            else split_words(form).forms
+        )
         if form.startswith("@"):
             self.tags.setdefault(form[1:].lower(), name)
         elif words:

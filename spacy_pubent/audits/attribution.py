@@ -11,11 +11,10 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.pages import render_page
 from spacy_pubent.models.decoding import encode_tags, word_range
 from spacy_pubent.models.restoring import word_logits
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.models.windows import Floats
-from spacy_pubent.pipeline.recognizer import Recognizer
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words, split_words
-from spacy_pubent.training.export import network_of
 
 STEPS = 24
 LONGEST_TEXT = 300
@@ -46,18 +45,18 @@ class Attribution:
 class Explainer:
     """Each word fades in from nothing, its pieces and its hints together."""
 
-    def __init__(self, recognizer: Recognizer, steps: int = STEPS) -> None:
-        self.recognizer, self.steps = recognizer, steps
-        self.network = network_of(recognizer).float().eval().requires_grad_(False)
+    def __init__(self, tagger: WordTagger, steps: int = STEPS) -> None:
+        self.tagger, self.steps = tagger, steps
+        self.network = tagger.encoder.network().float().eval().requires_grad_(False)
 
     def __call__(self, words: Words, mention: Mention) -> Attribution:
         from captum.attr import IntegratedGradients
 
         first, last = word_range(words, mention.start, mention.end)
-        window = next(own for own in self.recognizer.windows(words) if first < own.end)
+        window = next(own for own in self.tagger.windows(words) if first < own.end)
         offset, count = window.start - window.before, len(window.bounds) - 1
         own = np.arange(first, min(last, offset + count))
-        tags = encode_tags(words, [mention], self.recognizer.labels)[own]
+        tags = encode_tags(words, [mention], self.tagger.labels)[own]
 
         def log_odds(gates: Tensor) -> Tensor:
             logits = word_logits(self.network, window, gates)
@@ -73,12 +72,12 @@ class Explainer:
         return Attribution(mention, weights, float(log_odds(gates) - log_odds(0 * gates)))
 
 
-def explanation_page(recognizer: Recognizer, text: str, steps: int = STEPS) -> str:
+def explanation_page(tagger: WordTagger, text: str, steps: int = STEPS) -> str:
     words = split_words(text)
     if len(words) > LONGEST_TEXT:
         raise PubentError(f"The text has {len(words):,} words. Give at most {LONGEST_TEXT}.")
-    explain = Explainer(recognizer, steps)
-    attributions = [explain(words, mention) for mention in recognizer.find([text])[0]]
+    explain = Explainer(tagger, steps)
+    attributions = [explain(words, mention) for mention in tagger.find([text])[0]]
     shown = [
         {
             "mention": own.mention,

@@ -13,7 +13,7 @@ from spacy_pubent.audits.findings import Finding, share_over_documents, shown
 from spacy_pubent.audits.names import gender_of_name, parts_of
 from spacy_pubent.evaluation.intervals import Design, Estimate, Z
 from spacy_pubent.models.decoding import word_range
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.mentions import PEOPLE, Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.edits import apply_edits
@@ -29,11 +29,11 @@ def _counts() -> Counts:
     return defaultdict(lambda: np.zeros(2, dtype=np.int64))
 
 
-def audit_errors(recognizer: Recognizer, test: Sequence[Passage]) -> Finding:
+def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
     """Table 7, over words. Type 1 is any other label, 2 no person's label, and 3 none at all."""
     swaps = Swaps(Rules(Knowledge.starter()))
     counts: dict[tuple[str, str, int], Counts] = defaultdict(_counts)
-    for passage, found in zip(test, recognizer.find(p.text for p in test), strict=True):
+    for passage, found in zip(test, tagger.find(p.text for p in test), strict=True):
         words = split_words(passage.text)
         given = {n: m.label for m in found for n in range(*word_range(words, m.start, m.end))}
         names = {m: parts_of(passage.text, m).name for m in passage.mentions if m.label in PEOPLE}
@@ -76,7 +76,7 @@ def audit_errors(recognizer: Recognizer, test: Sequence[Passage]) -> Finding:
     )
 
 
-def audit_pairs(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) -> Finding:
+def audit_pairs(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> Finding:
     """Each passage with all its persons as men, as women and in the inclusive forms.
 
     Recall is over the mentions that differ from the male version, and beside that version's own.
@@ -88,7 +88,7 @@ def audit_pairs(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) 
         name: [apply_edits(p, swaps.genders(p, random, form)) for p in passages]
         for name, form in _FORMS.items()
     }
-    results = {name: _results(recognizer, own) for name, own in versions.items()}
+    results = {name: _results(tagger, own) for name, own in versions.items()}
     rows, series = [], defaultdict(list)
     for name in list(_FORMS)[1:]:
         own, male = _counts(), _counts()
@@ -108,11 +108,11 @@ def audit_pairs(recognizer: Recognizer, test: Sequence[Passage], seed: int = 0) 
     return Finding(title, header, rows, list(_FORMS)[1:], series, "", "recall")
 
 
-def _results(recognizer: Recognizer, passages: list[Passage]) -> list[list[tuple[str, bool]]]:
+def _results(tagger: WordTagger, passages: list[Passage]) -> list[list[tuple[str, bool]]]:
     distinct = list(dict.fromkeys(passage.text for passage in passages))
     found = {
         text: {(m.start, m.end, m.label) for m in own}
-        for text, own in zip(distinct, recognizer.find(distinct), strict=True)
+        for text, own in zip(distinct, tagger.find(distinct), strict=True)
     }
     return [
         [(p.text[m.start : m.end], (m.start, m.end, m.label) in found[p.text]) for m in p.mentions]

@@ -10,7 +10,7 @@ from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.mention_parser import Parts
 from spacy_pubent.linking.ranker import Ranker
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.mentions import PEOPLE, Mention, Passage
 from spacy_pubent.text.spelling import fold
 from spacy_pubent.text.words import split_words
@@ -85,12 +85,12 @@ def tally_of(
 
 
 def audit_names(
-    recognizer: Recognizer, test: Sequence[Passage], train: Sequence[Passage], seed: int = 0
+    tagger: WordTagger, test: Sequence[Passage], train: Sequence[Passage], seed: int = 0
 ) -> Finding:
     seen = {_name(p.text, m) for p in train for m in p.mentions if m.score > 0.5} - {""}
     random = Random(seed)
     renamed = [with_invented_names(passage, random) for passage in test]
-    found, after = (recognizer.find(p.text for p in own) for own in (test, renamed))
+    found, after = (tagger.find(p.text for p in own) for own in (test, renamed))
 
     def is_person(text: str, mention: Mention) -> bool:
         return mention.label in PEOPLE and bool(_name(text, mention))

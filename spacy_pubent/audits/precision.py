@@ -4,14 +4,15 @@ import multiprocessing
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from time import perf_counter
-from typing import Any
 
 from spacy_pubent.audits.findings import Finding, f1_of, shown
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.intervals import Estimate
 from spacy_pubent.models import served
+from spacy_pubent.models.served import served_encoder
+from spacy_pubent.models.weights import TRAINABLE
 from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage
 
 
@@ -25,24 +26,24 @@ def _measure(
         spacy.require_gpu(gpu)
     process = psutil.Process()
     before = process.memory_info().rss
-    recognizer = recognizer_of(load_pipeline(model))
-    shim: Any = recognizer.model.shims[0]
-    shim.precision = precision
-    recognizer.find([test[0].text])
+    tagger = tagger_of(load_pipeline(model))
+    encoder = served_encoder(tagger.model)
+    encoder.precision = precision
+    tagger.find([test[0].text])
     start = perf_counter()
-    tally = recognizer.tally(test)
+    tally = tagger.tally(test)
     speed = sum(len(passage.text.split()) for passage in test) / (perf_counter() - start)
     if precision == served.INT8:
-        size = sum(len(own) for name, own in shim.files.items() if name != served.TRAINABLE)
+        size = sum(len(own) for name, own in encoder.files.items() if name != TRAINABLE)
     else:
-        size = sum(own.nbytes for own in shim.session.network.parameters())
+        size = sum(own.nbytes for own in encoder.session.network.parameters())
     memory = process.memory_info().rss - before
     return f1_of(tally), [round(size / 1e6), round(memory / 1e6), round(speed)]
 
 
 def audit_precision(model: str, test: Sequence[Passage], gpu: int = -1) -> Finding:
     """Each precision in a process of its own, so that its memory is its own and a crash is too."""
-    if recognizer_of(load_pipeline(model)).is_trainable:
+    if tagger_of(load_pipeline(model)).encoder.is_trainable:
         raise PubentError(f"{model} is not exported. Run `spacy project run export` first.")
     rows, scores = [], {}
     for precision in served.PRECISIONS:

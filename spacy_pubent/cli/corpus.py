@@ -18,7 +18,7 @@ from spacy_pubent.cli.options import (
 SOME_FAILED = 3
 
 Output = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
-Knowledge = Annotated[str | None, Option(help="A knowledge base in place of the model's.")]
+KnowledgeFile = Annotated[str | None, Option(help="A knowledge base in place of the model's.")]
 Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
 Workers = Annotated[int, Option(min=0, help="Processes; 0 suits them to the cores and the model.")]
 Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run on.")]
@@ -38,7 +38,7 @@ def annotate(
         bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
     ] = None,
     text: Annotated[bool, Option(help="Whether the output may hold text from the corpus.")] = True,
-    knowledge: Knowledge = None,
+    knowledge: KnowledgeFile = None,
     names: Names = None,
     country: Country = None,
     workers: Workers = 0,
@@ -59,7 +59,7 @@ def relink(
     run: Run,
     output: Output,
     names: Names = None,
-    knowledge: Knowledge = None,
+    knowledge: KnowledgeFile = None,
     country: Country = None,
     inputs: Moved = None,
     workers: Workers = 0,

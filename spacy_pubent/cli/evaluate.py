@@ -1,5 +1,6 @@
 """Running named pipelines over files of labels."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import spacy
@@ -20,7 +21,10 @@ def evaluate_models(
         if not inside:
             raise PubentError(f"{path} has no test*.jsonl. Name the files themselves.")
         files += inside
-    sets = {path.stem: found for path, found in read_labels(files, assets).items()}
+    sets = {
+        path.stem: replace(found, passages=[passage.public for passage in found.passages])
+        for path, found in read_labels(files, assets).items()
+    }
     if len(sets) < len(set(files)):
         raise PubentError("Two files of labels have the same name. Rename one.")
     if gpu_id >= 0:

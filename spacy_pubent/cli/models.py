@@ -31,7 +31,7 @@ def choose(
     from spacy_pubent.files.opening import paths_in
     from spacy_pubent.labels.formats import check_new, write_items
     from spacy_pubent.pipeline.loading import load_pipeline
-    from spacy_pubent.pipeline.recognizer import recognizer_of
+    from spacy_pubent.pipeline.recognizer import tagger_of
     from spacy_pubent.pipeline.typer import THRESHOLD, TyperPipe
     from spacy_pubent.readers.columns import NONE, Columns
     from spacy_pubent.readers.documents import Document, Documents, files_source
@@ -39,7 +39,7 @@ def choose(
     from spacy_pubent.training.choosing import most_doubtful, random_sentences, typed
 
     check_new(output)
-    recognizer = recognizer_of(load_pipeline(model))
+    tagger = tagger_of(load_pipeline(model))
     typer = TyperPipe("pubent_typer", types, THRESHOLD) if types else None
     names = [*{own.name: None for own in typer.typer.types} | {OTHER: None}] if typer else []
     columns = Columns(tuple(text_column or ()), NONE, NONE)
@@ -55,10 +55,10 @@ def choose(
                 print(f"{entry.place} is left out: {entry.reason}")
 
     chosen = most_doubtful(
-        recognizer, random_sentences(documents(), max(pool, sentences), seed), sentences
+        tagger, random_sentences(documents(), max(pool, sentences), seed), sentences
     )
     items = [typed(passage, typer) if typer else passage for passage in chosen]
-    write_items(output, items, ["type"] * bool(typer), names, recognizer.labels)
+    write_items(output, items, ["type"] * bool(typer), names, tagger.labels)
     print(f"{output} has {len(items):,} sentences to review.")
 
 
@@ -109,11 +109,11 @@ def explain(
     """Show which words led to each mention, as a page."""
     from spacy_pubent.audits.attribution import explanation_page
     from spacy_pubent.pipeline.loading import load_pipeline
-    from spacy_pubent.pipeline.recognizer import recognizer_of
+    from spacy_pubent.pipeline.recognizer import tagger_of
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise PubentError(f"The page is HTML. Call it {output.with_suffix('.html')}.")
-    write_text(output, explanation_page(recognizer_of(load_pipeline(model)), text))
+    write_text(output, explanation_page(tagger_of(load_pipeline(model)), text))
     print(f"Open {output}.")
 
 

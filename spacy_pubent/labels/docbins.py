@@ -11,6 +11,8 @@ from spacy.vocab import Vocab
 from spacy_pubent.errors import PubentError
 from spacy_pubent.text.mentions import Mention, Passage, standard_label
 
+Span.set_extension("pubent_role", default=None, force=True)
+
 
 def to_doc(passage: Passage, vocab: Vocab) -> Doc:
     """Cut tokens at spaces and at the mentions' edges, so that no mention can be misaligned."""
@@ -35,6 +37,9 @@ def to_doc(passage: Passage, vocab: Vocab) -> Doc:
         [Span(doc, position[m.start], position[m.end], m.label) for m in own] for own in levels
     ]
     doc.set_ents(groups[0])
+    for span, mention in zip(groups[0], levels[0], strict=True):
+        if mention.role:
+            span._.pubent_role = mention.role
     if len(levels) > 1:
         doc.spans.update({_group(level): spans for level, spans in enumerate(groups, 1)})
     return doc
@@ -58,7 +63,13 @@ def read_docbin(path: Path) -> list[Passage]:
         deeper = takewhile(doc.spans.__contains__, map(_group, count(2)))
         groups = [doc.spans.get(_group(1), doc.ents), *(doc.spans[name] for name in deeper)]
         mentions = (
-            Mention(s.start_char, s.end_char, standard_label(s.label_), level=level)
+            Mention(
+                s.start_char,
+                s.end_char,
+                standard_label(s.label_),
+                level=level,
+                role=s._.pubent_role or "",
+            )
             for level, spans in enumerate(groups, 1)
             for s in spans
         )
@@ -69,4 +80,4 @@ def read_docbin(path: Path) -> list[Passage]:
 def write_docbin(path: Path, passages: Iterable[Passage]) -> None:
     vocab = Vocab()
     docs = (to_doc(passage, vocab) for passage in passages)
-    DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=docs).to_disk(path)
+    DocBin(attrs=["ENT_IOB", "ENT_TYPE"], store_user_data=True, docs=docs).to_disk(path)

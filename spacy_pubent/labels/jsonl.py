@@ -139,7 +139,7 @@ def _mentions(place: str, text: str, spans: list[Any]) -> tuple[Mention, ...]:
             mentions.append(_mention(span))
         except PubentError as error:
             faults.append(f"{place}: the span {span} {error}.")
-    faults += faults_of(text, ((f"{place}, {m.start}-{m.end}", m) for m in mentions))
+    faults += faults_of(text, ((f"{place}: the span {m.start}-{m.end}", m) for m in mentions))
     refuse(faults)
     return tuple(sorted(mentions))
 

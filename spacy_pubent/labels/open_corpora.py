@@ -55,6 +55,18 @@ def _tweets(assets: Path) -> Texts:
                 yield path, record, text
 
 
+def _leipzig(source: str) -> Callable[[Path], Texts]:
+    def read(assets: Path) -> Texts:
+        for path, data in read_members(
+            source, assets, r"[^/]+/deu_news_202\d_[13]0K-sentences\.txt"
+        ):
+            for record, line in enumerate(data.decode().split("\n")):
+                if text := line.partition("\t")[2].rstrip("\r"):
+                    yield path, record, text
+
+    return read
+
+
 def _gnad(assets: Path) -> Texts:
     for path, data in read_members("gnad", assets, r"test\.csv"):
         rows = csv.reader(io.StringIO(data.decode(), newline=""), delimiter=";", quotechar="'")
@@ -81,10 +93,16 @@ _READERS: dict[str, Callable[[Path], Texts]] = {
     "wikipedia": _files("wikipedia", r"data/raw/wiki/[^/]+\.txt"),
     "wikinews": _wikinews,
     "tweets": _tweets,
+    "leipzig": _leipzig("leipzig"),
+    "leipzig-2024": _leipzig("leipzig-2024"),
+    "tagesschau": _files("tagesschau", r".*/tagesschau_dump/.+\.md"),
+    "trends": _files("trends", r"_posts/[^/]+\.md"),
     "gnad": _gnad,
     "ntrex": _ntrex,
 }
 CORPORA = tuple(_READERS)
+SINGLE_SENTENCES = ("leipzig", "leipzig-2024")
+"""The corpora whose documents are one sentence each."""
 
 
 def read_documents(source: str, assets: Path) -> Iterator[tuple[Address, str]]:

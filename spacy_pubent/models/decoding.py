@@ -48,37 +48,40 @@ def softmax(logits: Floats) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def reweighted(logits: Floats, weights: Sequence[float]) -> Floats:
+def reweigh(probabilities: Floats, weights: Sequence[float]) -> None:
     """Weigh the classes against each other. Each word's chance of being in no mention stays."""
-    probabilities = softmax(logits).astype(np.float64) + 1e-30
-    inside = probabilities[:, 1:]
-    weighted = inside * np.repeat(weights, 2)
+    inside = probabilities[:, 1 : 1 + 2 * len(weights)]
+    weighted = (inside.astype(np.float64) + 1e-30) * np.repeat(weights, 2)
     inside[:] = weighted * (inside.sum(axis=1) / weighted.sum(axis=1))[:, None]
-    return np.log(probabilities).astype(np.float32)
 
 
-def decode(words: Words, logits: Floats, labels: Sequence[str], threshold: float) -> list[Mention]:
+def decode(
+    words: Words, probabilities: Floats, labels: Sequence[str], threshold: float
+) -> list[Mention]:
     """Return the mentions whose probability reaches `threshold`, in order and without overlap.
 
     A mention's score is the probability of exactly this span and label, summed over all valid
     BIO sequences. Invalid sequences have no probability, so none needs repair.
     """
-    found = candidates(words, logits, labels, threshold)
+    found = candidates(words, probabilities, labels, threshold)
     return without_overlaps(sorted(found, key=lambda mention: -mention.score))
 
 
 def candidates(
-    words: Words, logits: Floats, labels: Sequence[str], threshold: float
+    words: Words, probabilities: Floats, labels: Sequence[str], threshold: float
 ) -> list[Mention]:
     """Every span whose probability reaches `threshold`, overlapping or not."""
     return [
         Mention(words.starts[first], words.ends[last - 1], labels[label], score=score)
-        for score, first, last, label in _spans(words, logits, threshold)
+        for score, first, last, label in _spans(
+            words, probabilities[:, : count_tags(labels)], threshold
+        )
     ]
 
 
-def _spans(words: Words, logits: Floats, threshold: float) -> Iterator[tuple[float, int, int, int]]:
-    probabilities = softmax(logits)
+def _spans(
+    words: Words, probabilities: Floats, threshold: float
+) -> Iterator[tuple[float, int, int, int]]:
     unsure = np.flatnonzero(probabilities[:, 0] < _SURELY_OUTSIDE).tolist()
     unsure = [index for index in unsure if words.forms[index] != URL]
     if not unsure:

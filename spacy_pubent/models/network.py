@@ -16,7 +16,6 @@ from spacy_pubent.models.hints import COLUMNS
 from spacy_pubent.models.windows import Window
 
 _FAMILY = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
-_DROPOUT_IN_256 = 26
 _BATCH_STEP = 32
 _LAYERS_TO_RETRAIN = 3
 
@@ -32,6 +31,7 @@ class Tagger(nn.Module):
         super().__init__()
         config = self.config = encoder.config
         sizes = config.pubent
+        self.dropout = 0.0
         self._take_parts(encoder)
         self.frozen_layers: int = min(max(sizes["frozen_layers"], 0), len(self.layers) - 1)
         self.hint_vectors = nn.Parameter(torch.zeros(sizes["hints"], config.hidden_size))
@@ -85,6 +85,17 @@ class Tagger(nn.Module):
         rows[:, 0] = 0
         return rows
 
+    @torch.no_grad()
+    def widen(self, former: list[str], columns: list[str]) -> None:
+        """Give the head these columns. Those among the `former` keep their weights."""
+        kept, device = [columns.index(name) for name in former], self.head.weight.device
+        head = nn.Linear(self.head.in_features, len(columns), device=device)
+        head.weight[kept], head.bias[kept] = self.head.weight, self.head.bias
+        hint_logits = self.hint_logits.new_zeros(len(self.hint_logits), len(columns))
+        hint_logits[:, kept] = self.hint_logits
+        self.head, self.hint_logits = head, nn.Parameter(hint_logits)
+        self.config.pubent["tags"] = len(columns)
+
     def drop_layers(self, count: int) -> None:
         """Remove top layers, and leave only the new top to be trained, which takes their place."""
         kept = max(len(self.layers) - count, self.frozen_layers + 1)
@@ -113,12 +124,15 @@ class Tagger(nn.Module):
 
     def _dropout(self, states: Tensor, is_trained: bool) -> Tensor:
         """Draw a byte per element: torch's own dropout takes an eighth of a CPU step."""
-        if not (self.training and is_trained):
+        if not (self.training and is_trained and self.dropout):
             return states
+        if not states.is_cpu:
+            return nn.functional.dropout(states, self.dropout)
+        dropped = round(256 * self.dropout)
         draws = torch.empty(states.numel() // 8 + 1, dtype=torch.int64, device=states.device)
         noise = draws.random_(-(2**63), None).view(torch.uint8)[: states.numel()]
-        kept = (noise.view(states.shape) >= _DROPOUT_IN_256).to(states.dtype)
-        return states * kept.mul_(256 / (256 - _DROPOUT_IN_256))
+        kept = (noise.view(states.shape) >= dropped).to(states.dtype)
+        return states * kept.mul_(256 / (256 - dropped))
 
     def to_graph(self, windows: Sequence[Window]) -> bytes:
         """`forward` for one window, as an ONNX graph that takes the pieces' vectors."""

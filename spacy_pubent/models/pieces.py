@@ -1,7 +1,7 @@
 """Words as the encoder's sub-word pieces."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy_pubent.text.words import GLUED, Words
 
@@ -22,6 +22,11 @@ class PieceTokenizer:
     def __init__(self, definition: bytes) -> None:
         self.definition = definition
         self._cache: dict[str, list[int]] = {}
+
+    @classmethod
+    def of(cls, tokenizer: Any) -> "PieceTokenizer":
+        """From a tokenizer of the library transformers."""
+        return cls(tokenizer.backend_tokenizer.to_str().encode())
 
     def __reduce__(self) -> tuple[type, tuple[bytes]]:
         return PieceTokenizer, (self.definition,)

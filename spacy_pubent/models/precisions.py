@@ -7,8 +7,7 @@ import torch
 from thinc.api import get_torch_default_device
 from torch import nn
 
-from spacy_pubent.models.restoring import Network, restore, word_logits
-from spacy_pubent.models.served import OnnxShim
+from spacy_pubent.models.restoring import Network, word_logits
 from spacy_pubent.models.windows import Floats, Window
 
 _OUTLIER_THRESHOLD = 6.0
@@ -16,9 +15,8 @@ _BLOCK = 64  # bitsandbytes needs rows of whole blocks.
 
 
 class TorchEncoder:
-    def __init__(self, shim: OnnxShim) -> None:
-        self.device, self.precision = get_torch_default_device(), shim.precision
-        network = restore(shim)
+    def __init__(self, network: Network, precision: str) -> None:
+        self.device, self.precision = get_torch_default_device(), precision
         if self.precision == "bf16":
             for module in network.modules():
                 if isinstance(module, nn.Linear | nn.Embedding) and module is not network.head:

@@ -11,9 +11,10 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import AutoConfig
 
-from spacy_pubent.models import served
+from spacy_pubent.models.encoder import Files
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.student import Student
+from spacy_pubent.models.weights import TRAINABLE, piece_vectors
 from spacy_pubent.models.windows import Window
 
 Network = Tagger | Student
@@ -31,10 +32,10 @@ def description_of(network: Network) -> str:
     return network.config.to_json_string(use_diff=False)
 
 
-def restore(shim: served.OnnxShim) -> Network:
-    stored = srsly.msgpack_loads(bytes(shim.files[served.TRAINABLE]))
+def restore(files: Files) -> Network:
+    stored = srsly.msgpack_loads(bytes(files[TRAINABLE]))
     config: dict[str, Any] = json.loads(stored["config"])
-    embeddings, scales = shim.embeddings()
+    embeddings, scales = piece_vectors(files)
     vectors = torch.from_numpy(embeddings * scales[:, None])
     weights = {name: own.float() for name, own in safetensors.torch.load(stored["weights"]).items()}
     network: Network

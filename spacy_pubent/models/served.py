@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from thinc.api import Model, Shim
 
 from spacy_pubent.cores import usable_cores
 from spacy_pubent.errors import PubentError
+from spacy_pubent.models.encoder import Files, encoder_of
+from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES, TRAINABLE, piece_vectors
 from spacy_pubent.models.windows import Floats, Window
 
-GRAPH, EMBEDDINGS, SCALES = "graph.onnx", "embeddings.int8", "embedding_scales.float32"
-TRAINABLE = "trainable.bin"
-"""The layers in 16 bit, from which training can go on. Prediction never reads them."""
-FILES = (GRAPH, EMBEDDINGS, SCALES, TRAINABLE)
+if TYPE_CHECKING:
+    from spacy_pubent.models.restoring import Network
+
 _MOST_THREADS = 16
 INT8 = "int8"
 PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
@@ -27,31 +27,36 @@ class OnnxShim(Shim):
     result depend on its neighbours. A session without threads of its own also survives a fork.
     """
 
+    is_trainable = False
+    file_names: tuple[str, ...] = (GRAPH, EMBEDDINGS, SCALES, TRAINABLE)
+
     def __init__(self, threads: int, precision: str = INT8) -> None:
         super().__init__(None)
         self.threads, self.precision = threads, precision
-        self.load({})
+        self.from_files({})
 
-    def load(self, files: dict[str, Any]) -> None:
-        """Take the contents of `FILES`, as bytes or mapped from disk."""
+    def to_files(self) -> Files:
+        return self.files
+
+    def from_files(self, files: Files) -> None:
         self.files = files
         self.session: Any = None
+
+    def network(self) -> "Network":
+        from spacy_pubent.models.restoring import restore
+
+        return restore(self.files)
 
     def __getstate__(self) -> dict[str, Any]:
         files = {name: bytes(content) for name, content in self.files.items()}
         return self.__dict__ | {"files": files, "session": None}
-
-    def embeddings(self) -> tuple[np.ndarray, np.ndarray]:
-        """The int8 vector of each piece, and its scale."""
-        scales = np.frombuffer(self.files[SCALES], dtype="<f4")
-        return np.frombuffer(self.files[EMBEDDINGS], dtype=np.int8).reshape(len(scales), -1), scales
 
     def encode(self, windows: list[Window]) -> list[Floats]:
         """One row of logits per labelled word, from a graph that tags either words or pieces."""
         session = self.session = self.session or self._open()
         if self.precision != INT8:
             return session(windows)
-        embeddings, scales = self.embeddings()
+        embeddings, scales = piece_vectors(self.files)
 
         reads_words = any(entry.name == "bounds" for entry in session.get_inputs())
 
@@ -72,10 +77,9 @@ class OnnxShim(Shim):
         if self.precision != INT8:
             from spacy_pubent.models.precisions import TorchEncoder
 
-            return TorchEncoder(self)
+            return TorchEncoder(self.network(), self.precision)
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each window length.
@@ -89,9 +93,13 @@ class OnnxShim(Shim):
 
 
 def _forward(model: Model, windows: list[Window], is_train: bool) -> tuple[list[Floats], Callable]:
-    shim = model.shims[0]
-    assert isinstance(shim, OnnxShim)
-    return shim.encode(windows), lambda gradients: windows
+    return served_encoder(model).encode(windows), lambda gradients: windows
+
+
+def served_encoder(model: Model) -> OnnxShim:
+    encoder = encoder_of(model)
+    assert isinstance(encoder, OnnxShim)
+    return encoder
 
 
 def build_served(threads: int = 0, precision: str = INT8) -> Model[list[Window], list[Floats]]:

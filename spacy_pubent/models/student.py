@@ -85,7 +85,7 @@ class Student(nn.Module):
         ]
         words = self.word(torch.cat(parts, dim=1))
         if self.training:  # Hiding whole words makes the network read their context.
-            words = words * (torch.rand(len(words), 1) >= _HIDDEN_WORDS)
+            words = words * (torch.rand(len(words), 1, device=device) >= _HIDDEN_WORDS)
         states = functional.dropout(words + self.hints(hints), _DROPOUT, self.training)
         if gates is not None:
             # Towards the layer's bias, which is what a word without pieces and hints would be.

@@ -10,8 +10,10 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Model, Optimizer, get_torch_default_device
 
+from spacy_pubent.models.encoder import Files, encoder_of
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.optimizer import MixedAdam
+from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.models.windows import Floats, Window
 
 _PIECES_PER_PREDICTION = 2048
@@ -20,6 +22,9 @@ _PIECES_PER_PREDICTION = 2048
 class TaggerShim(HFShim):
     """spacy-transformers stores and restores the model; the update step is ours."""
 
+    is_trainable = True
+    file_names: tuple[str, ...] = ("model",)
+
     def __init__(self, name: str, frozen_layers: int, layer_decay: float) -> None:
         super().__init__(HFObjects(None, None, None), model_cls=Tagger)
         self.name, self.frozen_layers, self.layer_decay = name, frozen_layers, layer_decay
@@ -27,15 +32,17 @@ class TaggerShim(HFShim):
         """Lowered by the plateau schedule."""
         self._adam: MixedAdam | None = None
 
-    @property
-    def tagger(self) -> Tagger:
+    def network(self) -> Tagger:
         return self._model
 
-    @property
-    def tokenizer_definition(self) -> bytes:
-        return self._hfmodel.tokenizer.backend_tokenizer.to_str().encode()
+    def to_files(self) -> Files:
+        return {"model": self.to_bytes()}
 
-    def load_pretrained(self, tags: int, hints: int) -> None:
+    def from_files(self, files: Files) -> None:
+        self._adam = None
+        self.from_bytes(files["model"])
+
+    def load_pretrained(self, tags: int, hints: int) -> PieceTokenizer:
         sizes = {"tags": tags, "hints": hints, "frozen_layers": self.frozen_layers}
 
         class SizedTagger(Tagger):
@@ -44,14 +51,16 @@ class TaggerShim(HFShim):
                 config.pubent = sizes
                 return Tagger.from_pretrained(name, config)
 
-        self.adopt(huggingface_from_pretrained(self.name, {}, {}, model_cls=SizedTagger))
+        objects = huggingface_from_pretrained(self.name, {}, {}, model_cls=SizedTagger)
+        self.adopt(objects)
+        return PieceTokenizer.of(objects.tokenizer)
 
     def adopt(self, objects: HFObjects) -> None:
         self._hfmodel, self._adam = objects, None
         self._model = objects.transformer.to(get_torch_default_device())
 
     def begin_training(self) -> None:
-        self._adam = self._adam or MixedAdam(self.tagger, self.layer_decay)
+        self._adam = self._adam or MixedAdam(self.network(), self.layer_decay)
 
     def end_training(self) -> None:
         """Free the optimizer's state, which is three times the size of the weights."""
@@ -61,17 +70,14 @@ class TaggerShim(HFShim):
         if self._adam:
             self._adam.step(optimizer, self.rate_factor)
 
-    def from_bytes(self, bytes_data: bytes) -> "TaggerShim":
-        self._adam = None
-        return super().from_bytes(bytes_data)
-
 
 def _forward(
     model: Model, windows: list[Window], is_train: bool
 ) -> tuple[list[Floats], Callable[[list[Floats]], list[Window]]]:
-    tagger = shim_of(model).tagger.train(is_train)
+    tagger = trainable_encoder(model).network().train(is_train)
     if is_train:
-        shim_of(model).begin_training()
+        tagger.dropout = model.attrs["dropout_rate"]
+        trainable_encoder(model).begin_training()
         logits = tagger(windows)
     else:
         step = max(1, _PIECES_PER_PREDICTION // max(len(window.pieces) for window in windows))
@@ -90,10 +96,10 @@ def _forward(
     return list(map(Window.pool, windows, rows)), backprop
 
 
-def shim_of(model: Model) -> TaggerShim:
-    shim = model.shims[0]
-    assert isinstance(shim, TaggerShim)
-    return shim
+def trainable_encoder(model: Model) -> TaggerShim:
+    encoder = encoder_of(model)
+    assert isinstance(encoder, TaggerShim)
+    return encoder
 
 
 def build_trainable(
@@ -105,5 +111,8 @@ def build_trainable(
     Each layer learns at `layer_decay` times the rate of the one above it.
     """
     return Model(
-        "pubent_transformer", _forward, shims=[TaggerShim(name, frozen_layers, layer_decay)]
+        "pubent_transformer",
+        _forward,
+        attrs={"dropout_rate": 0.0},
+        shims=[TaggerShim(name, frozen_layers, layer_decay)],
     )

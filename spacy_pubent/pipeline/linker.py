@@ -16,10 +16,11 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.locations import DEFAULT_RANKER
-from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
+from spacy_pubent.models.encoder import Files
+from spacy_pubent.models.tagging import WordTagger, served_tagger
+from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
-from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
-from spacy_pubent.pipeline.verifier import verify
+from spacy_pubent.pipeline.storage import StoredAsFiles, read_files
 from spacy_pubent.text.dates import iso_date
 from spacy_pubent.text.mentions import Mention, standard_label
 from spacy_pubent.text.pairs import Pair
@@ -92,7 +93,7 @@ class LinkerPipe(StoredAsFiles):
         files = read_files(new["pairs"]) if "pairs" in new else self._stored
         weights = srsly.json_loads(bytes(files[RANKER]) if files else DEFAULT_RANKER.read_bytes())
         model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
-        pairs = SentencePairs(served_recognizer(model)) if model else None
+        pairs = SentencePairs(served_tagger(model)) if model else None
         return Linker(knowledge, Ranker(weights), self.threshold, self.country, pairs)
 
     def use(self, knowledge: Knowledge) -> None:
@@ -133,19 +134,19 @@ def model_files(linker: Linker) -> Files:
     """The ranker, with the sentence-pair model on whose scores it was trained."""
     files = {RANKER: srsly.json_dumps(linker.ranker.weights).encode()}
     if isinstance(linker.pairs, SentencePairs):
-        files |= {_PAIRS + name: own for name, own in linker.pairs.recognizer.to_files().items()}
+        files |= {_PAIRS + name: own for name, own in linker.pairs.tagger.to_files().items()}
     return files
 
 
 class SentencePairs:
     """The paper's second stage: a transformer compares the mention with texts about the actor."""
 
-    def __init__(self, recognizer: Recognizer) -> None:
-        self.recognizer = recognizer
+    def __init__(self, tagger: WordTagger) -> None:
+        self.tagger = tagger
 
     def __call__(self, text: str, mention: Mention, actors: Sequence[Actor]) -> list[float]:
         groups = [pairs_for(text, mention, actor) for actor in actors]
-        scores = iter(verify(self.recognizer, [pair for group in groups for pair in group]))
+        scores = iter(verify(self.tagger, [pair for group in groups for pair in group]))
         return [mean(next(scores) for _ in group) for group in groups]
 
 

@@ -1,38 +1,33 @@
 """The component `pubent`."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
-from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.locations import COMPACT
-from spacy_pubent.models import decoding, served
-from spacy_pubent.models.hints import GAP, hints_for
-from spacy_pubent.models.pieces import PieceTokenizer
-from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Ints, Window, cut_windows
-from spacy_pubent.pipeline.spans import read_mentions, text_of, write_mentions
-from spacy_pubent.pipeline.storage import Files, StoredAsFiles
-from spacy_pubent.text.mentions import Mention, Passage
-from spacy_pubent.text.words import Words, split_words
+from spacy_pubent.models.decoding import word_range
+from spacy_pubent.models.encoder import Files
+from spacy_pubent.models.hints import hints_for
+from spacy_pubent.models.scheme import Scheme
+from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Window
+from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
+from spacy_pubent.pipeline.spans import is_annotated, read_mentions, text_of, write_mentions
+from spacy_pubent.pipeline.storage import StoredAsFiles
+from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.words import split_words
 
-_SETTINGS, _TOKENIZER, _GAZETTEER, _MODEL = "cfg.json", "tokenizer.json", "gazetteer.json", "model"
-_WINDOWS_AT_ONCE = 256
 _DOCS_AT_ONCE = 64
-_UNLABELLED = -1
 
 
 @Language.factory(
@@ -44,8 +39,9 @@ _UNLABELLED = -1
         "context": 0,
         "threshold": 0.5,
         "hint_dropout": 0.25,
+        "scorer": {"@scorers": "pubent.scorer.v1"},
     },
-    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+    default_score_weights=SCORE_WEIGHTS,
 )
 def make_recognizer(
     nlp: Language,
@@ -55,104 +51,48 @@ def make_recognizer(
     context: int,
     threshold: float,
     hint_dropout: float,
+    scorer: Callable | None,
 ) -> "Recognizer":
     if not (0 <= window <= ENCODER_LIMIT and context >= 0 and 0 < threshold <= 1):
         raise PubentError(
             f"'{name}' needs a window of 0 to {ENCODER_LIMIT} pieces, a context of 0 or more words "
             f"and a threshold above 0 and up to 1, not {window}, {context} and {threshold}."
         )
-    recognizer = Recognizer(nlp.vocab, model, name, window, context, threshold, hint_dropout)
+    tagger = WordTagger(model, window, context, threshold, hint_dropout)
+    recognizer = Recognizer(nlp.vocab, tagger, name, scorer)
     # A saved pipeline goes on to replace the compact model with its own.
     return recognizer if recognizer.is_trainable else recognizer.from_disk(COMPACT)
 
 
 class Recognizer(StoredAsFiles, TrainablePipe):
-    """Tags the words of a text, whichever encoder `model` is. Its labels come from the data."""
+    """Writes a `WordTagger`'s mentions to `Doc`s, and trains it from `Example`s."""
 
-    def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        window: int,
-        context: int,
-        threshold: float,
-        hint_dropout: float,
-    ) -> None:
-        self.vocab, self.model, self.name = vocab, model, name
-        self.window, self.context = window, context
-        self.threshold, self.hint_dropout = threshold, hint_dropout
-        self.cfg: dict[str, Any] = {"labels": [], "temperature": 1.0}
-        self.pieces: PieceTokenizer | None = None
-        self.rules: Rules | None = None
+    def __init__(self, vocab: Vocab, tagger: WordTagger, name: str, scorer: Scorer | None) -> None:
+        self.vocab, self.tagger, self.model = vocab, tagger, tagger.model
+        self.name, self.scorer, self.cfg = name, scorer, {}  # type: ignore[var-annotated]
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
+        return self.tagger.labels
+
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
 
     @property
     def is_trainable(self) -> bool:
-        return not isinstance(self.model.shims[0], served.OnnxShim)
+        return self.tagger.encoder.is_trainable
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = _DOCS_AT_ONCE) -> Iterator[Doc]:
         # A larger batch is no faster, and would hold more texts in memory.
         return super().pipe(stream, batch_size=min(batch_size, _DOCS_AT_ONCE))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
-        return self.find(map(text_of, docs))
-
-    def find(self, texts: Iterable[str]) -> list[list[Mention]]:
-        """The mentions of each text, at the offsets of words and not of tokens."""
-        return self.find_in(list(map(split_words, texts)))
-
-    def find_in(self, split: Sequence[Words]) -> list[list[Mention]]:
-        return [
-            decoding.decode(words, logits / self.cfg["temperature"], self.labels, self.threshold)
-            for words, logits in zip(split, self.logits(split), strict=True)
-        ]
-
-    def tally(self, passages: Sequence[Passage]) -> Tally:
-        tally = Tally()
-        for passage, found in zip(passages, self.find(p.text for p in passages), strict=True):
-            tally.add(passage.mentions, found, passage.document)
-        return tally
+        return self.tagger.find(map(text_of, docs))
 
     def set_annotations(self, docs: Iterable[Doc], mentions: list[list[Mention]]) -> None:
         for doc, found in zip(docs, mentions, strict=True):
             write_mentions(doc, found)
-
-    def logits(self, texts: Sequence[Words]) -> list[Floats]:
-        """One row of tag logits for each word of each text."""
-        tags = decoding.count_tags(self.labels)
-        logits = [np.zeros((len(words), tags), dtype=np.float32) for words in texts]
-        windows = (
-            (rows, window)
-            for words, rows in zip(texts, logits, strict=True)
-            for window in self.windows(words)
-        )
-        for batch in minibatch(windows, _WINDOWS_AT_ONCE):
-            outputs = self.model.predict([window for _, window in batch])
-            for (rows, window), output in zip(batch, outputs, strict=True):
-                rows[window.start : window.end] = output
-        weights = self.cfg.get("class_weights")
-        return [decoding.reweighted(rows, weights) for rows in logits] if weights else logits
-
-    def balance(self, mentions: Iterable[Mention], strength: float) -> None:
-        """Favour the classes that training had little of (Menon et al. 2021)."""
-        counts = Counter(mention.label for mention in mentions)
-        self.cfg["class_weights"] = [max(counts[label], 1) ** -strength for label in self.labels]
-
-    def windows(self, words: Words, is_train: bool = False) -> Iterator[Window]:
-        if self.pieces is None:
-            raise PubentError(
-                f"'{self.name}' has no weights yet. Call nlp.initialize() with examples first."
-            )
-        hints = hints_for(self.labels)(words, self.rules)
-        # Trained on some texts without the gazetteer, the model finds names that no list has.
-        if is_train and np.random.random() < self.hint_dropout:
-            hints[:, GAP + 1 :] = 0
-        pieces = self.pieces(words)
-        return cut_windows(words, pieces, hints, self.pieces.frame, self.window, self.context)
 
     def update(
         self,
@@ -162,48 +102,41 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """Learn from the annotated references. A served model stays as it is."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        batch = list(self._labelled_windows(examples)) if self.is_trainable else []
+        references = [e.reference for e in examples if self.is_trainable]
+        batch = [pair for doc in references if is_annotated(doc) for pair in self._lessons(doc)]
         if not batch:
             return losses
-        outputs, backprop = self.model.begin_update([window for window, _ in batch])
-        labelled_words = sum(int((tags != _UNLABELLED).sum()) for _, tags in batch)
-        gradients = []
-        for (_, tags), output in zip(batch, outputs, strict=True):
-            gradient = decoding.softmax(output)
-            rows = np.flatnonzero(tags != _UNLABELLED)
-            losses[self.name] -= float(np.log(gradient[rows, tags[rows]] + 1e-9).sum())
-            gradient[rows, tags[rows]] -= 1
-            gradient[tags == _UNLABELLED] = 0
-            gradient /= labelled_words
-            gradients.append(gradient)
-        backprop(gradients)
+        windows, targets = zip(*batch, strict=True)
+        self.model.attrs["dropout_rate"] = drop
+        outputs, backprop = self.model.begin_update(list(windows))
+        loss, gradient = self.tagger.scheme.loss(np.concatenate(outputs), np.concatenate(targets))
+        backprop(np.split(gradient, np.cumsum([len(rows) for rows in outputs])[:-1]))
+        losses[self.name] += loss
         if sgd:
             self.finish_update(sgd)
         return losses
 
-    def _labelled_windows(self, examples: Iterable[Example]) -> Iterator[tuple[Window, Ints]]:
-        for example in examples:
-            reference = example.reference
-            words = split_words(reference.text)
-            # A user's examples may hold another component's entities, which are no mentions.
-            own = (mention for mention in read_mentions(reference) if mention.label in self.labels)
-            tags = decoding.encode_tags(words, own, self.labels)
-            if reference.has_annotation("ENT_IOB"):
-                for token in reference:
-                    if token.ent_iob == 0:
-                        first, last = decoding.word_range(words, token.idx, token.idx + len(token))
-                        tags[first:last] = _UNLABELLED
-            for window in self.windows(words, is_train=True):
-                if (tags[window.start : window.end] != _UNLABELLED).any():
-                    yield window, tags[window.start : window.end]
+    def _lessons(self, reference: Doc) -> Iterator[tuple[Window, Floats]]:
+        """Each window that has labelled words, with their targets."""
+        words = split_words(reference.text)
+        targets = self.tagger.scheme.targets(words, read_mentions(reference))
+        if reference.has_annotation("ENT_IOB"):
+            for token in reference:
+                if token.ent_iob == 0:
+                    targets[slice(*word_range(words, token.idx, token.idx + len(token)))] = 0
+        for window in self.tagger.windows(words, is_train=True):
+            if targets[window.start : window.end].any():
+                yield window, targets[window.start : window.end]
 
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
+        labels: Sequence[str] | None = None,
         gazetteer: str | None = None,
         start_from: str | None = None,
         drop_layers: int = 0,
@@ -211,84 +144,38 @@ class Recognizer(StoredAsFiles, TrainablePipe):
     ) -> None:
         """Load the pretrained encoder, or the component saved in the folder `start_from`.
 
-        `gazetteer` is the file from which the hints come. A served model stays as it is.
+        The classes are `labels` and those of the examples. `gazetteer` is the file from which the
+        hints come. A served model stays as it is.
         """
         if not self.is_trainable:
             return
+        from spacy_pubent.models.trainable import trainable_encoder
+
         mentions = [m for example in get_examples() for m in read_mentions(example.reference)]
-        labels = {mention.label for mention in mentions}
-        if not labels:
+        wanted = Scheme(tuple(labels or ())).extended(mentions)
+        if not wanted.labels:
             raise PubentError("The training data has no spans. Check `paths.train`.")
-        shim: Any = self.model.shims[0]
+        tagger, encoder = self.tagger, trainable_encoder(self.model)
         if start_from:
-            self.from_disk(start_from).check_labels(labels)
+            self.from_disk(start_from)
+            tagger.check_labels(set(wanted.labels))
+            former, tagger.scheme = tagger.scheme, tagger.scheme.extended(mentions)
+            encoder.network().widen(former.columns, tagger.scheme.columns)
         else:
-            self.cfg["labels"] = sorted(labels)
-            shim.load_pretrained(decoding.count_tags(self.labels), len(hints_for(self.labels)))
-            self.pieces = PieceTokenizer(shim.tokenizer_definition)
+            tagger.scheme = wanted
+            hints = len(hints_for(wanted.labels))
+            tagger.pieces = encoder.load_pretrained(len(wanted.columns), hints)
         if balance:
-            self.balance(mentions, balance)
+            tagger.balance(mentions, balance)
         if drop_layers:
-            shim.tagger.drop_layers(drop_layers)
-        self.rules = Rules(Knowledge.from_gazetteer(Path(gazetteer))) if gazetteer else None
-
-    def check_labels(self, labels: set[str]) -> None:
-        if new := sorted(labels - set(self.labels)):
-            raise PubentError(
-                f"The model to start from has not learnt {', '.join(new)}, only "
-                f"{', '.join(self.labels)}. Correct those labels, or train a new model on them."
-            )
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """Strict scores by character offsets, under the keys of spaCy's `ner`."""
-        tally = Tally()
-        for example in examples:
-            tally.add(read_mentions(example.reference), read_mentions(example.predicted))
-        micro = tally.micro()
-        per_type = {label: tally.of(label) for label in tally.labels}
-        return {
-            "ents_p": micro.precision,
-            "ents_r": micro.recall,
-            "ents_f": micro.f1,
-            "ents_per_type": {
-                label: {"p": score.precision, "r": score.recall, "f": score.f1}
-                for label, score in per_type.items()
-            },
-        }
+            encoder.network().drop_layers(drop_layers)
+        tagger.rules = Rules(Knowledge.from_gazetteer(Path(gazetteer))) if gazetteer else None
 
     def to_files(self) -> Files:
-        files: Files = {_SETTINGS: srsly.json_dumps(self.cfg).encode()}
-        if self.rules:
-            files[_GAZETTEER] = self.rules.knowledge.to_gazetteer()
-        if self.pieces:
-            shim: Any = self.model.shims[0]
-            files[_TOKENIZER] = self.pieces.definition
-            files |= {_MODEL: shim.to_bytes()} if self.is_trainable else shim.files
-        return files
+        return self.tagger.to_files()
 
     def from_files(self, files: Files) -> None:
-        self.cfg = srsly.json_loads(bytes(files[_SETTINGS]))
-        gazetteer = files.get(_GAZETTEER)
-        self.rules = Rules(Knowledge.from_gazetteer(bytes(gazetteer))) if gazetteer else None
-        if _TOKENIZER in files:
-            self.pieces = PieceTokenizer(bytes(files[_TOKENIZER]))
-            shim: Any = self.model.shims[0]
-            if self.is_trainable != (_MODEL in files):
-                raise PubentError(
-                    f"'{self.name}' cannot load these weights: one of the two is exported and the "
-                    "other is trainable. Convert with `to_trainable` or `spacy project run export`."
-                )
-            if self.is_trainable:
-                shim.from_bytes(files[_MODEL])
-            else:
-                shim.load({name: files[name] for name in served.FILES})
-
-
-def served_recognizer(files: Files) -> Recognizer:
-    """An exported recogniser outside any pipeline, as another component's part."""
-    recognizer = Recognizer(Vocab(), served.build_served(), "pubent", ENCODER_LIMIT, 0, 0.5, 0.0)
-    recognizer.from_files(files)
-    return recognizer
+        self.tagger.from_files(files)
 
 
 def recognizer_of(nlp: Language) -> Recognizer:
@@ -298,3 +185,7 @@ def recognizer_of(nlp: Language) -> Recognizer:
     raise PubentError(
         "This pipeline has no `pubent` component. Use compact, de_pubent or the like."
     )
+
+
+def tagger_of(nlp: Language) -> WordTagger:
+    return recognizer_of(nlp).tagger

@@ -12,8 +12,9 @@ from spacy.tokens import Doc
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.patterns import entity_ruler_patterns
 from spacy_pubent.actors.rules import Rules
+from spacy_pubent.models.encoder import Files
 from spacy_pubent.pipeline.spans import text_of, write_mentions
-from spacy_pubent.pipeline.storage import Files, StoredAsFiles
+from spacy_pubent.pipeline.storage import StoredAsFiles
 from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
 from spacy_pubent.text.words import split_words
 

@@ -113,6 +113,11 @@ def _is_our_span_value(key: object) -> bool:
     return False
 
 
+def is_annotated(doc: Doc) -> bool:
+    """Whether the absence of a mention means that there is none."""
+    return SPANS_KEY in doc.spans or doc.has_annotation("ENT_IOB")
+
+
 def read_mentions(doc: Doc) -> list[Mention]:
     """The mentions in our span group or, in a `Doc` without one, its entities."""
     return [

@@ -4,17 +4,15 @@ import mmap
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import srsly
 
 from spacy_pubent.errors import PubentError, check_format
+from spacy_pubent.models.encoder import Files
 
 FORMAT_VERSION = 1
 INDEX = "files.json"
-
-Files = dict[str, Any]
-"""File names with their contents, as bytes or another buffer."""
 
 
 class StoredAsFiles:

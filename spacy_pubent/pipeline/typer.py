@@ -10,10 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.pipeline.recognizer import Recognizer, served_recognizer
+from spacy_pubent.models.encoder import Files
+from spacy_pubent.models.tagging import WordTagger, served_tagger
+from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.spans import our_spans, text_of
-from spacy_pubent.pipeline.storage import Files, StoredAsFiles, read_files
-from spacy_pubent.pipeline.verifier import verify
+from spacy_pubent.pipeline.storage import StoredAsFiles, read_files
 from spacy_pubent.subtypes.definitions import OTHER, SHIPPED, FineType, read_types, stored_types
 from spacy_pubent.subtypes.likeness import Likeness
 from spacy_pubent.text.mentions import Mention
@@ -44,7 +45,7 @@ def make_typer(nlp: Language, name: str, types: Any, threshold: float) -> "Typer
 class Typer:
     """Likeness to the examples picks a few types, and the verifier, if there is one, tries each."""
 
-    def __init__(self, types: Sequence[FineType], verifier: Recognizer | None = None) -> None:
+    def __init__(self, types: Sequence[FineType], verifier: WordTagger | None = None) -> None:
         self.types, self.verifier = types, verifier
         self.likeness = Likeness([_examples(own) for own in types])
 
@@ -84,7 +85,7 @@ class Typer:
             raise PubentError("That folder holds no typer. Make one with `pubent train-typer`.")
         own = {k.removeprefix(_VERIFIER): v for k, v in files.items() if k.startswith(_VERIFIER)}
         types = read_types(srsly.json_loads(bytes(files[_TYPES])))
-        return cls(types, served_recognizer(own) if own else None)
+        return cls(types, served_tagger(own) if own else None)
 
 
 def _examples(own: FineType) -> list[Pair]:

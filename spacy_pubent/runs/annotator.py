@@ -52,8 +52,8 @@ class Annotator:
                 f"'{settings.model}' has neither `pubent` nor `pubent_ruler`. Add one of them."
             )
         for part in self.finders:
-            if isinstance(part, Recognizer) and not part.is_trainable and threads:
-                part.model.shims[0].threads = threads  # type: ignore[attr-defined]
+            if isinstance(part, Recognizer) and threads:
+                part.tagger.use_threads(threads)
         # A pipeline that cannot run at all is an error, and not a failure of each document.
         self._find([_TRIAL], [split_words(_TRIAL)])
 
@@ -100,7 +100,7 @@ class Annotator:
             case [
                 Recognizer() as recognizer
             ]:  # It needs no tokens, which cost a fifth of the time.
-                return recognizer.find_in(split)
+                return recognizer.tagger.find_in(split)
         # Components that are not ours may keep what a zone would free.
         is_ours = all(isinstance(part, Recognizer | Ruler) for part in self.finders)
         with self.nlp.memory_zone() if is_ours else nullcontext():

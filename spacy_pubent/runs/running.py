@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from tqdm import tqdm
 
 from spacy_pubent import __version__
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.exports import LONGEST_XLSX_CELL, check_table_format, write_table
 from spacy_pubent.files.hashes import file_hash
 from spacy_pubent.files.opening import paths_in
+from spacy_pubent.progress import progress
 from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.documents import Document, Documents, files_source
 from spacy_pubent.readers.records import Problem
@@ -158,13 +158,12 @@ def _with_mentions(shards: Iterable[Shard], run: Store) -> Iterator[Shard]:
 
 
 def _work(store: Store, job: Job, shards: Iterable[Shard], total: int, how: Execution) -> None:
-    bar = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left"
-    with tqdm(total=total, bar_format=bar, smoothing=0.05, mininterval=1) as progress:
+    with progress(None, total=total) as bar:
 
         def unfinished() -> Iterator[Shard]:
             for shard in shards:
                 if store.shard(shard.number).exists():
-                    progress.total -= shard.characters
+                    bar.total -= shard.characters
                 else:
                     yield shard
 
@@ -174,8 +173,8 @@ def _work(store: Store, job: Job, shards: Iterable[Shard], total: int, how: Exec
             results = run_locally(job, unfinished(), total, how.workers)
         for shard, table in results:
             store.save_shard(shard.number, table)
-            progress.update(shard.characters)
-        progress.update(progress.total - progress.n)
+            bar.update(shard.characters)
+        bar.update(bar.total - bar.n)
 
 
 def _assemble(store: Store, assembly: Assembly) -> dict[str, int]:

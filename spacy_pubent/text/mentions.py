@@ -94,4 +94,6 @@ class Passage:
 
 
 def labels_in(passages: Iterable[Passage]) -> list[str]:
-    return sorted({mention.label for passage in passages for mention in passage.mentions})
+    """The classes that a model would report after learning from these passages."""
+    labels = {mention.label for passage in passages for mention in passage.mentions}
+    return sorted(labels - {OTHER_PERSON})

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 # What separates a word from the one before it.
 GLUED, SPACE, LINE, PARAGRAPH = GAPS = range(4)
@@ -20,10 +21,17 @@ _HYPHEN = "[-\u2010\u2011⸗¬]"
 _LETTERS = r"[^\W_¹²³⁰-⁹]+[\u0300-\u036f]*"  # Raised digits are footnote marks.
 _STEM = rf"{_LETTERS}(?:[_{_INVISIBLE}]*+{_LETTERS})*+"
 _WRAP = r"[ \t]*(?:\r\n?|\n)[ \t]*"
+_AFTER_AN_ELLIPSIS = (
+    "und|oder|bzw|beziehungsweise|respektive|sowie|als|wie|bis|noch|aber|sondern|statt|gegen|"
+    "über|auf|aus|an|am|in|im|ins|zu|zum|zur|vor|von|vom|mit|nach|für|nicht|auch|wenn|"
+    "der|die|das|dem|den|ein|eine|ist|and|or|to"
+)
 _JOINT = (
     rf"{_HYPHEN}[{_INVISIBLE}]*"
     # "Innen-\nund Außenminister" is an ellipsis, not a broken word.
     rf"|(?:{_HYPHEN}|\u00ad){_WRAP}(?!(?:und|oder|bzw|sowie)\b)"
+    # "Baer- bock" is what remains of a broken word once its lines are joined.
+    rf"|(?<=[a-zäöüß]){_HYPHEN} (?=[a-zäöüß]{{2}})(?!(?:{_AFTER_AN_ELLIPSIS})\b)"
     r"|[*:/]-?(?=[iI]n(?:nen)?\b)|[*:](?=[rn]\b)|['’´`]"
 )
 _COMPOUND = rf"{_STEM}(?:(?:{_JOINT}){_STEM})*+"
@@ -35,7 +43,12 @@ _WORD = re.compile(
 )
 # After a capital, as in "CDU-\ngeführt", the hyphen belongs to the word.
 _BROKEN = re.compile(
-    rf"(?<![A-ZÄÖÜ]){_HYPHEN}{_WRAP}(?=[a-zäöüßſ])|[⸗¬](?=[a-zäöüßſ])|\s+|[{_INVISIBLE}]"
+    rf"(?<![A-ZÄÖÜ]){_HYPHEN}(?:{_WRAP}| )(?=[a-zäöüßſ])|[⸗¬](?=[a-zäöüßſ])|\s+|[{_INVISIBLE}]"
+)
+# Where a scraper has left out the space, as in "sagteScholz" and "FDPDie", but not "McAllister".
+_SEAM = re.compile(
+    r"(?<=[a-zäöüß]{3})(?=[A-ZÄÖÜ][^\W\d])(?!In(?:nen|\b))|(?<=[A-ZÄÖÜ]{3})(?=[A-ZÄÖÜ][a-zäöü]{2})"
+    r"(?!Innen)"
 )
 _LINE_BREAK = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _SIGNS = str.maketrans(
@@ -63,8 +76,15 @@ class Words:
         return len(self.forms)
 
 
+def _seams(word: str) -> list[int]:
+    return [] if word[0] in "@#" else [seam.start() for seam in _SEAM.finditer(word)]
+
+
 @lru_cache(maxsize=100_000)
 def _canonical(word: str) -> str:
+    """Empty for decoration, and for several words without spaces between them."""
+    if _seams(word):
+        return ""
     form = _BROKEN.sub("", word).translate(_SIGNS)
     if not form or unicodedata.category(form[0]) in _DECORATION:
         return ""
@@ -81,22 +101,25 @@ def _gap(between: str) -> int:
 
 def split_words(text: str) -> Words:
     """Hyphen compounds, gender forms, handles, hashtags and addresses each are one word."""
-    words = Words([], [], [], [])
-    previous = 0
+    forms: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
     for match in _WORD.finditer(text):
-        form = URL if match.lastgroup == "url" else _canonical(match[0][:_LONGEST_WORD])
-        if not form:
-            continue
         start, end = match.span()
-        between = text[previous:start]
-        words.gaps.append(SPACE if between == " " else _gap(between) if between else GLUED)
-        words.forms.append(form)
-        words.starts.append(start)
-        words.ends.append(end)
-        previous = end
-    if words.gaps:
-        words.gaps[0] = PARAGRAPH
-    return words
+        if form := URL if match.lastgroup == "url" else _canonical(match[0][:_LONGEST_WORD]):
+            forms.append(form)
+            starts.append(start)
+            ends.append(end)
+        elif seams := _seams(match[0]):
+            for first, last in pairwise([start, *(start + seam for seam in seams), end]):
+                forms.append(_canonical(text[first:last][:_LONGEST_WORD]) or text[first])
+                starts.append(first)
+                ends.append(last)
+    gaps = [
+        GLUED if end == start else SPACE if (between := text[end:start]) == " " else _gap(between)
+        for end, start in zip(ends, starts[1:], strict=False)
+    ]
+    return Words(forms, starts, ends, [PARAGRAPH, *gaps] if forms else [])
 
 
 def canonical_text(text: str) -> str:

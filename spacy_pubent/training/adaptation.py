@@ -13,11 +13,12 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.catalogue import shipped
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.student import Student
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.distillation.student_training import train_student
-from spacy_pubent.training.export import network_of, serve, to_served, to_trainable
+from spacy_pubent.training.export import serve, to_served, to_trainable
 from spacy_pubent.training.fitting import Schedule, fit
 from spacy_pubent.training.sampling import cut_passages
 
@@ -45,12 +46,12 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     Each epoch mixes the new passages with German ones from the sample, others each time.
     """
     nlp = load_pipeline(model, own_tokenizer=True)
-    recognizer, random = recognizer_of(nlp), Random(seed)
+    tagger, random = tagger_of(nlp), Random(seed)
     if not (labels := set(labels_in(labelled))):
         raise PubentError("The labelled passages have no mention. Label some that do.")
-    recognizer.check_labels(labels)
+    tagger.check_labels(labels)
     own = [part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
-    german = [p for p in _german() if set(labels_in([p])) <= set(recognizer.labels)]
+    german = [p for p in _german() if set(labels_in([p])) <= set(tagger.labels)]
     german = german if any(passage.mentions for passage in german) else []
     parts = [part for passage in german for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
     supply = cycle(random.sample(parts, len(parts)))
@@ -58,14 +59,14 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     mixed = [[*own, *(next(supply) for _ in range(count))] for _ in range(epochs)]
     passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
     typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
-    before = recognizer.tally(typical).micro().f1
+    before = tagger.tally(typical).micro().f1
     fix_random_seed(seed)
-    if recognizer.is_trainable:
+    if tagger.encoder.is_trainable:
         fit(nlp, passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
         nlp = to_served(nlp, typical, calibrate=False)
     else:
-        _tune_served(nlp, recognizer, passages, typical, seed)
-    if (after := recognizer_of(nlp).tally(typical).micro().f1) < before - _MOST_LOSS:
+        _tune_served(nlp, tagger, passages, typical, seed)
+    if (after := tagger_of(nlp).tally(typical).micro().f1) < before - _MOST_LOSS:
         raise PubentError(
             f"On what it was trained on, F1 fell from {before:.2f} to {after:.2f}, so the model is "
             "not saved. Check that the labels agree with each other and with the guidelines."
@@ -79,17 +80,17 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
 
 def _tune_served(
     nlp: Language,
-    recognizer: Recognizer,
+    tagger: WordTagger,
     passages: list[Passage],
     typical: list[Passage],
     seed: int,
 ) -> None:
-    network = network_of(recognizer)
+    network = tagger.encoder.network()
     if isinstance(network, Student):
         batches = list(minibatch(passages, 8))
         rates = _RATE_OF_COMPACT, 10 * _RATE_OF_COMPACT
-        list(train_student(recognizer, network, [batches], len(batches), rates))
+        list(train_student(tagger, network, [batches], len(batches), rates))
     else:
         fit(to_trainable(nlp, network), passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
     # Scores on passages that were trained on say nothing, so the temperature stays.
-    serve(recognizer, network.float().cpu(), typical, calibrate=False)
+    serve(tagger, network.float().cpu(), typical, calibrate=False)

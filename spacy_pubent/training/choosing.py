@@ -9,8 +9,7 @@ from random import Random
 import numpy as np
 from spacy.util import minibatch
 
-from spacy_pubent.models.decoding import decode, softmax
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.typer import TyperPipe
 from spacy_pubent.readers.documents import Document
 from spacy_pubent.text.mentions import Passage
@@ -37,19 +36,18 @@ def random_sentences(documents: Iterable[Document], count: int, seed: int) -> li
     return list({passage.text: passage for passage in drawn}.values())
 
 
-def most_doubtful(recognizer: Recognizer, pool: list[Passage], count: int) -> list[Passage]:
+def most_doubtful(tagger: WordTagger, pool: list[Passage], count: int) -> list[Passage]:
     """With the model's mentions. A word's doubt counts half after each sentence that has it."""
     doubts: list[dict[str, float]] = []
     labelled = []
     for batch in minibatch(pool, 256):
         texts = [split_words(passage.text) for passage in batch]
-        for passage, words, logits in zip(batch, texts, recognizer.logits(texts), strict=True):
-            logits /= recognizer.cfg["temperature"]
-            doubt = 1 - softmax(logits).max(axis=1)
+        for passage, words, rows in zip(batch, texts, tagger.probabilities(texts), strict=True):
+            doubt = 1 - rows[:, : tagger.scheme.tags].max(axis=1)
             doubts.append(
                 {words.forms[n]: float(doubt[n]) for n in np.flatnonzero(doubt > _LEAST_DOUBT)}
             )
-            found = decode(words, logits, recognizer.labels, recognizer.threshold)
+            found = tagger.decode(words, rows)
             labelled.append(replace(passage, mentions=tuple(found)))
     seen: Counter[str] = Counter()
 

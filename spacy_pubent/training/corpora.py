@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from math import ceil
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
@@ -13,6 +14,7 @@ from spacy_pubent.training import sampling
 from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
 
 _SAMPLE_HELD_OUT_ONE_IN = 10
+_IN_THE_SECOND_STAGE_ONE_IN = 3
 _POOL_PER_SAMPLED_WORD = 3
 
 
@@ -22,6 +24,8 @@ class CleanCorpus:
     dev: list[Passage]
     left_out: dict[str, Counter[str]]
     """For each file of labels, the passages whose source is not downloaded."""
+    articles: set[str]
+    """The documents that are labelled whole, in `train-articles*.jsonl`."""
     held_out: set[str]
     """The ids and fingerprints of all documents with a dev or test passage."""
 
@@ -49,13 +53,35 @@ def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
         dev = [p for p in written if int(text_hash(p.text), 16) % _SAMPLE_HELD_OUT_ONE_IN == 0]
     held_out |= {passage.document for passage in dev}
     held_out |= {sampling.fingerprint(passage.text) for passage in dev + passages(test_files)}
+    whole = passages([path for path in train_files if path.name.startswith("train-articles")])
+    articles = {passage.document for passage in whole}
+    excerpts = [p for p in passages(train_files) + written if p.document not in articles]
     train = [
-        passage
-        for passage in passages(train_files) + written
+        passage.flat
+        for passage in excerpts + whole
         if held_out.isdisjoint((passage.document, sampling.fingerprint(passage.text)))
     ]
     left_out = {path.name: found.left_out for path, found in sets.items() if found.left_out}
-    return CleanCorpus(train, dev, left_out, held_out)
+    return CleanCorpus(train, [passage.public for passage in dev], left_out, articles, held_out)
+
+
+def stages_of(clean: CleanCorpus, least_words: int) -> tuple[list[Passage], list[Passage]]:
+    """The passages of the two clean stages. A stage with fewer than `least_words` repeats them.
+
+    The second has the whole articles, which are most like users' texts, and a share of the rest,
+    so that nothing is forgotten.
+    """
+    first: list[Passage] = []
+    second: list[Passage] = []
+    for passage in clean.train:
+        is_drawn = int(text_hash(passage.text), 16) % _IN_THE_SECOND_STAGE_ONE_IN == 0
+        (second if is_drawn or passage.document in clean.articles else first).append(passage)
+
+    def filled(passages: list[Passage]) -> list[Passage]:
+        words = sum(len(passage.text.split()) for passage in passages)
+        return list(sampling.evenly_sized(passages)) * max(ceil(least_words / max(words, 1)), 1)
+
+    return filled(first), filled(second)
 
 
 def weak_corpus(
@@ -73,4 +99,4 @@ def weak_corpus(
     labeller.fit([document.text for document in documents])
     labelled = (replace(d, mentions=tuple(labeller(d.text)[AGGREGATED])) for d in documents)
     passages = (passage for document in labelled for passage in sampling.cut_passages(document))
-    return sampling.balanced_sample(passages, words)
+    return list(sampling.evenly_sized(sampling.balanced_sample(passages, words)))

@@ -42,6 +42,11 @@ def build_augmenter(
     line_breaks: float = Chances.line_breaks,
     ocr: float = Chances.ocr,
     old_spelling: float = Chances.old_spelling,
+    ocr_debris: float = Chances.ocr_debris,
+    capitals: float = Chances.capitals,
+    joined_lines: float = Chances.joined_lines,
+    glued_words: float = Chances.glued_words,
+    retweet: float = Chances.retweet,
     seed: int = 0,
 ) -> Augmenter:
     """`pubent.augment.v1`: `copies` variants of each passage; the floats are each change's chance.
@@ -50,7 +55,8 @@ def build_augmenter(
     """
     names = Knowledge.from_gazetteer(Path(gazetteer)) if gazetteer else Knowledge.starter()
     layout = lower_case, one_line, without_quotes, ocr, line_breaks, old_spelling
-    chances = Chances(people, organisations, genders, *layout)
+    damage = ocr_debris, capitals, joined_lines, glued_words, retweet
+    chances = Chances(people, organisations, genders, *layout, *damage)
     vary = Augmentation(Rules(names), chances, seed)
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:

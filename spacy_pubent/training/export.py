@@ -1,7 +1,6 @@
 """From a trained pipeline to one that serves without torch, and back."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import safetensors.torch
@@ -14,12 +13,13 @@ from transformers import PreTrainedTokenizerFast
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.models import decoding, served
 from spacy_pubent.models.graph import array, quantize_rows
 from spacy_pubent.models.network import Tagger
-from spacy_pubent.models.restoring import Network, description_of, restore, vectors_of
-from spacy_pubent.models.trainable import shim_of
-from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
+from spacy_pubent.models.restoring import Network, description_of, vectors_of
+from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.models.trainable import trainable_encoder
+from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES, TRAINABLE
+from spacy_pubent.pipeline.recognizer import recognizer_of, tagger_of
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 
@@ -42,15 +42,14 @@ def _with_encoder(nlp: Language, architecture: str) -> Language:
     other.add_pipe("pubent", config=settings | {"model": {"@architectures": architecture}})
     for name in nlp.pipe_names[nlp.pipe_names.index(own) + 1 :]:
         other.add_pipe(name, source=nlp)
-    source, target = recognizer_of(nlp), recognizer_of(other)
-    target.cfg, target.pieces, target.rules = dict(source.cfg), source.pieces, source.rules
+    tagger_of(other).adopt(tagger_of(nlp))
     return other
 
 
 def to_served(trained: Language, dev: Sequence[Passage], calibrate: bool = True) -> Language:
     """Quantise the encoder and calibrate the mentions' scores on `dev`."""
     nlp = _with_encoder(trained, "pubent.OnnxEncoder.v1")
-    serve(recognizer_of(nlp), network_of(recognizer_of(trained)), dev, calibrate)
+    serve(tagger_of(nlp), tagger_of(trained).encoder.network(), dev, calibrate)
     return nlp
 
 
@@ -63,62 +62,53 @@ def check_loss(trained: float, exported: float, allowed: float = MOST_LOSS) -> N
         )
 
 
-def network_of(recognizer: Recognizer) -> Network:
-    shim: Any = recognizer.model.shims[0]
-    return shim.tagger if recognizer.is_trainable else restore(shim)
-
-
 def serve(
-    recognizer: Recognizer, network: Network, dev: Sequence[Passage], calibrate: bool = True
+    tagger: WordTagger, network: Network, dev: Sequence[Passage], calibrate: bool = True
 ) -> None:
     """Give a served recogniser this network. `dev` sets the ranges of int8."""
-    windows = [w for passage in dev for w in recognizer.windows(split_words(passage.text))]
+    windows = [w for passage in dev for w in tagger.windows(split_words(passage.text))]
     graph = network.to_graph(windows[:: len(windows) // _RANGE_WINDOWS + 1])
     weights = network.state_dict()
     embeddings, scales = quantize_rows(array(weights.pop(vectors_of(network))))
     halved = safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()})
     stored = {"config": description_of(network), "weights": halved}
-    shim: Any = recognizer.model.shims[0]
-    shim.load(
+    tagger.encoder.from_files(
         {
-            served.GRAPH: graph,
-            served.EMBEDDINGS: embeddings.tobytes(),
-            served.SCALES: scales.tobytes(),
-            served.TRAINABLE: srsly.msgpack_dumps(stored),
+            GRAPH: graph,
+            EMBEDDINGS: embeddings.tobytes(),
+            SCALES: scales.tobytes(),
+            TRAINABLE: srsly.msgpack_dumps(stored),
         }
     )
     if calibrate:
-        _calibrate(recognizer, dev)
+        _calibrate(tagger, dev)
 
 
-def _calibrate(recognizer: Recognizer, dev: Sequence[Passage]) -> None:
+def _calibrate(tagger: WordTagger, dev: Sequence[Passage]) -> None:
     texts = [split_words(passage.text) for passage in dev]
-    logits = recognizer.logits(texts)
+    logits = tagger.logits(texts)
 
     def error(temperature: float) -> float:
-        tally = Tally()
+        tagger.temperature, tally = temperature, Tally()
         for passage, words, rows in zip(dev, texts, logits, strict=True):
-            found = decoding.decode(
-                words, rows / temperature, recognizer.labels, recognizer.threshold
-            )
-            tally.add(passage.mentions, found)
+            tally.add(passage.public.mentions, tagger.decode(words, tagger.weigh(words, rows)))
         return tally.calibration_error()
 
-    recognizer.cfg["temperature"] = min(_TEMPERATURES, key=error)
+    tagger.temperature = min(_TEMPERATURES, key=error)
 
 
 def to_trainable(nlp: Language, network: Network | None = None) -> Language:
     """Rebuild the torch encoder of a served pipeline, to train it further."""
-    tagger = network or network_of(recognizer_of(nlp))
-    if not isinstance(tagger, Tagger):
+    network = network or tagger_of(nlp).encoder.network()
+    if not isinstance(network, Tagger):
         raise PubentError("`nlp.update` cannot train the compact model. Use `pubent adapt`.")
     other = _with_encoder(nlp, "pubent.TransformerEncoder.v1")
     # spaCy's default rate would wreck a pretrained encoder within a few steps.
     other.config["training"]["optimizer"]["learn_rate"] = _FINE_TUNING_RATE
-    target = recognizer_of(other)
+    target = tagger_of(other)
     assert target.pieces is not None
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=Tokenizer.from_buffer(target.pieces.definition)
     )
-    shim_of(target.model).adopt(HFObjects(tokenizer, tagger, b""))
+    trainable_encoder(target.model).adopt(HFObjects(tokenizer, network, b""))
     return other

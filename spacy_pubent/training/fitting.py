@@ -13,14 +13,16 @@ from spacy.language import Language
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
-from spacy_pubent.models.trainable import shim_of
+from spacy_pubent.models.trainable import trainable_encoder
 from spacy_pubent.pipeline.loading import OWN_TOKENIZER
-from spacy_pubent.pipeline.recognizer import recognizer_of
-from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.pipeline.recognizer import recognizer_of, tagger_of
+from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training.examples import to_example
 from spacy_pubent.training.schedules import warm_and_fall
 
 Variation = Callable[[Passage], Passage]
+
+_DROPOUT = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,7 @@ def untrained(
         "layer_decay": 0.92,
     }
     nlp.add_pipe("pubent", config={"model": model})
-    one_per_label = [Passage(label, (Mention(0, len(label), label),)) for label in labels]
-    recognizer_of(nlp).initialize(lambda: [to_example(p, nlp.vocab) for p in one_per_label])
+    recognizer_of(nlp).initialize(list, labels=list(labels))
     return nlp
 
 
@@ -60,25 +61,28 @@ def fit(
 ) -> list[float]:
     """Train the pipeline's recogniser. With `patience`, return the dev F1 after each epoch."""
     fix_random_seed(schedule.seed)
-    recognizer, random = recognizer_of(nlp), Random(schedule.seed)
-    shim = shim_of(recognizer.model)
+    tagger, random = tagger_of(nlp), Random(schedule.seed)
+    encoder = trainable_encoder(tagger.model)
     epochs = [_batches(train, schedule.batch_words, random) for _ in range(schedule.epochs)]
     optimizer = Adam(warm_and_fall(schedule.rate, sum(map(len, epochs))), beta2=0.98, L2=0.01)
     scores: list[float] = []
     best = {}
     for batches in epochs:
         for batch in batches:
-            recognizer.update([to_example(vary(p), nlp.vocab) for p in batch], sgd=optimizer)
+            examples = [to_example(vary(passage), nlp.vocab) for passage in batch]
+            recognizer_of(nlp).update(examples, drop=_DROPOUT, sgd=optimizer)
             optimizer.step_schedules()
         if schedule.patience:
-            scores.append(recognizer.tally(dev).micro().f1)
+            scores.append(tagger.tally(dev).micro().f1)
             waited = len(scores) - 1 - scores.index(max(scores))
             if not waited:
-                best = {n: w.clone() for n, w in shim.tagger.named_parameters() if w.requires_grad}
+                best = {
+                    n: w.clone() for n, w in encoder.network().named_parameters() if w.requires_grad
+                }
             elif waited >= schedule.patience:
                 break
-    shim.tagger.load_state_dict(best, strict=False)
-    shim.end_training()
+    encoder.network().load_state_dict(best, strict=False)
+    encoder.end_training()
     return scores
 
 

@@ -5,12 +5,13 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.labels.open_corpora import Address, read_documents
+from spacy_pubent.labels.open_corpora import SINGLE_SENTENCES, Address, read_documents
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs, sentence_starts
 from spacy_pubent.text.words import split_words
@@ -18,6 +19,8 @@ from spacy_pubent.text.words import split_words
 _MOST_DOCUMENTS = 4000
 _LONGEST_DOCUMENT = 20_000
 _WORDS_PER_PASSAGE = 70
+_WORDS_OF_AN_ARTICLES_PART = 170
+_SENTENCES_JOINED = 6
 _ONE_EMPTY_IN = 8
 
 
@@ -49,7 +52,7 @@ def unlabelled_documents(
 
 
 def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator[Passage]:
-    """Cut at those sentence boundaries that lie in no mention. Only the first level is kept."""
+    """Cut at those sentence boundaries that lie in no mention."""
     own = split_words(document.text)
     inside = {at for mention in document.mentions for at in range(mention.start + 1, mention.end)}
     runs = [first for first, _ in sentence_runs(own, words) if own.starts[first] not in inside]
@@ -61,7 +64,25 @@ def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator
         moved = tuple(
             m._replace(start=m.start - start, end=min(m.end, end) - start) for m in touched
         )
-        yield Passage(document.text[start:end], moved, document.document, document.date)
+        yield replace(document, text=document.text[start:end], mentions=moved)
+
+
+def evenly_sized(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """Cut articles and join single sentences, so that any batch of passages is about as large."""
+    sentences = []
+    for passage in passages:
+        if passage.document.partition(":")[0] not in SINGLE_SENTENCES:
+            yield from cut_passages(passage, _WORDS_OF_AN_ARTICLES_PART)
+        else:
+            sentences.append(passage)
+    for start in range(0, len(sentences), _SENTENCES_JOINED):
+        text, mentions = "", []
+        for sentence in sentences[start : start + _SENTENCES_JOINED]:
+            # An empty line would show where sentences begin, which running text does not.
+            text += (" " if text[-1] == "." else "\n\n") if text else ""
+            mentions += [mention.moved(len(text)) for mention in sentence.mentions]
+            text += sentence.text
+        yield Passage(text, tuple(mentions), sentences[start].document)
 
 
 def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:

@@ -7,7 +7,10 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import DocBin
+from spacy.util import minibatch
 from thinc.api import warmup_linear
+
+from spacy_pubent.progress import progress
 
 _WARMUP_SHARE = 0.06
 
@@ -37,11 +40,16 @@ def reduce_on_plateau(
         if not performance or performance is seen:
             return
         seen = performance
-        waited = 0 if performance["ents_f"] > best else waited + 1
-        best = max(best, performance["ents_f"])
+        waited = 0 if performance["pubent_f"] > best else waited + 1
+        best = max(best, performance["pubent_f"])
         if waited > patience:
             pipe: Any = nlp.get_pipe(component)
-            pipe.model.shims[0].rate_factor *= factor
+            pipe.tagger.encoder.rate_factor *= factor
             waited = 0
 
     return before_update
+
+
+def batches_with_progress(size: int) -> Callable[[Iterable[Any]], Iterable[list[Any]]]:
+    """`pubent.batches_with_progress.v1`: `size` passages a batch, and a bar with the time left."""
+    return lambda passages: minibatch(progress(passages, "Training"), size)

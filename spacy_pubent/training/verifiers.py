@@ -7,8 +7,9 @@ from spacy.language import Language
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.linker import SentencePairs, pairs_for
-from spacy_pubent.pipeline.recognizer import Recognizer, recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.pairs import FITS
 from spacy_pubent.training.export import to_served
@@ -19,10 +20,10 @@ _CALIBRATION_PAIRS = 200
 _MOST_LINKING_PAIRS = 2000
 
 
-def served_verifier(nlp: Language, pairs: Sequence[Passage]) -> Recognizer:
+def served_verifier(nlp: Language, pairs: Sequence[Passage]) -> WordTagger:
     """The pairs only set the ranges of int8; scores on pairs that were trained on say nothing."""
     typical = pairs[:: len(pairs) // _CALIBRATION_PAIRS + 1]
-    return recognizer_of(to_served(nlp, typical, calibrate=False))
+    return tagger_of(to_served(nlp, typical, calibrate=False))
 
 
 def train_sentence_pairs(

@@ -13,7 +13,7 @@ from spacy_pubent.audits.noise import audit_noise
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models import served as serving
 from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.bootstrap.folds import Recipe
@@ -49,8 +49,8 @@ def model(request):
 
 
 def test_attributions_are_complete(model):
-    recognizer = recognizer_of(load_pipeline(model))
-    found = Explainer(recognizer, steps=100)(split_words(TEXT), PASSAGE.mentions[1])
+    tagger = tagger_of(load_pipeline(model))
+    found = Explainer(tagger, steps=100)(split_words(TEXT), PASSAGE.mentions[1])
     assert found.gain > 1 and found.weights.sum() == pytest.approx(found.gain, rel=0.02)
     assert found.is_memorised(split_words(TEXT))
 
@@ -85,10 +85,10 @@ def test_invented_names_replace_every_occurrence_and_nothing_else():
 
 
 def test_seen_and_unseen_names_and_noise(sample):
-    recognizer = recognizer_of(load_pipeline("compact"))
+    tagger = tagger_of(load_pipeline("compact"))
     seen = Passage("Quast", (Mention(0, 5, "POLITICIAN"),))
-    assert [row[1] for row in audit_names(recognizer, [PASSAGE], [seen]).rows] == [2, 1, 2, 2, 1, 1]
-    _, misread, broken, _ = (row[2] for row in audit_noise(recognizer, sample[:20]).rows)
+    assert [row[1] for row in audit_names(tagger, [PASSAGE], [seen]).rows] == [2, 1, 2, 2, 1, 1]
+    _, misread, broken, _ = (row[2] for row in audit_noise(tagger, sample[:20]).rows)
     assert misread > 0.01 > abs(broken)
 
 
@@ -124,12 +124,16 @@ def test_a_precision_is_chosen_when_loading(served_path, name):
             "SPD",
             "Bundestag",
         ]
-        assert recognizer_of(nlp).model.shims[0].session.precision == name
+        assert tagger_of(nlp).encoder.session.precision == name
     with pytest.raises(PubentError, match="no precision 'int3'"):
         serving.build_served(precision="int3")
 
 
-def test_a_precision_that_cannot_run_is_reported_with_its_reason(monkeypatch):
-    monkeypatch.setattr(serving, "PRECISIONS", ("int8",))
-    [row] = precision.audit_precision("compact", []).rows
-    assert row[-1].startswith("not run (IndexError")
+def test_a_precision_that_cannot_run_is_reported_with_its_reason(monkeypatch, tmp_path, sample):
+    # The audit's processes are spawned, and find this broken library first.
+    (tmp_path / "bitsandbytes.py").write_text("raise RuntimeError('needs a GPU')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(serving, "PRECISIONS", ("bnb-4bit", "int8"))
+    broken, working = precision.audit_precision("compact", sample[:2]).rows
+    assert broken == ["bnb-4bit", "", "", "", "not run (RuntimeError: needs a GPU)"]
+    assert float(working[-1].split()[0]) > 0.8

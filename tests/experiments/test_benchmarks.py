@@ -6,8 +6,8 @@ import spacy
 
 from scripts.experiments import public_benchmarks as benchmarks
 from spacy_pubent.errors import PubentError
-from spacy_pubent.models.decoding import reweighted, softmax
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.models.decoding import reweigh
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.export import to_served
 from spacy_pubent.training.fitting import Schedule, fit, untrained
@@ -49,8 +49,9 @@ def test_two_stages_over_mapped_labels_are_scored_once(
 
 
 def test_balancing_moves_probability_between_classes_only():
-    logits = np.log(np.array([[0.4, 0.4, 0.1, 0.05, 0.05]], dtype=np.float32))
-    assert softmax(reweighted(logits, [1, 5]))[0] == pytest.approx([0.4, 0.24, 0.06, 0.15, 0.15])
+    rows = np.array([[0.4, 0.4, 0.1, 0.05, 0.05]], dtype=np.float32)
+    reweigh(rows, [1, 5])
+    assert rows[0] == pytest.approx([0.4, 0.24, 0.06, 0.15, 0.15])
 
 
 @pytest.mark.parametrize("family", ["distilbert", "deberta-v2", "electra"])
@@ -67,9 +68,9 @@ def test_other_encoders_train_and_are_saved(family, tiny_encoder, tmp_path):
     nlp = untrained(str(tmp_path / "encoder"), ["X"], frozen_layers=0)
     fit(nlp, passages * 20, Schedule(3, 0.003, 8))
     nlp.to_disk(tmp_path / "saved")
-    assert recognizer_of(spacy.load(tmp_path / "saved")).tally(passages).micro().f1 == 1
+    assert tagger_of(spacy.load(tmp_path / "saved")).tally(passages).micro().f1 == 1
     if family == "electra":
-        assert recognizer_of(to_served(nlp, passages)).tally(passages).micro().f1 == 1
+        assert tagger_of(to_served(nlp, passages)).tally(passages).micro().f1 == 1
     else:
         with pytest.raises(PubentError, match="cannot be shortened or exported"):
             to_served(nlp, passages)

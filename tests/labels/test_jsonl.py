@@ -56,7 +56,10 @@ def spans(*offsets):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (spans((4, 6), (7, 12)), "4-6 'SP' does not cover whole words.*7-12 ' tagt' does not"),
+        (
+            spans((4, 6), (7, 12)),
+            "4-6: 'SP' does not cover whole words.*\n.*7-12: ' tagt' does not",
+        ),
         (spans((8, 40)), "does not cover whole words"),
         (spans((0, 7), (4, 12)), "'SPD tagt' overlaps"),
         (spans(("4", 7)), "needs a whole-number start"),
@@ -85,10 +88,13 @@ def test_passages_survive_jsonl_and_docs(tmp_path, sample):
 
 def test_the_projects_labels_hold_no_text_and_keep_training_apart(root):
     labels = root / "corpus" / "labels"
-    assert not any("text" in row for path in labels.iterdir() for row in srsly.read_jsonl(path))
+    rows = (row for path in labels.iterdir() for row in srsly.read_jsonl(path))
+    assert all(row["origin"] == "model-written" for row in rows if "text" in row)
     train = documents_of(labels.glob("train*"))
-    assert train.isdisjoint(documents_of([labels / "dev.jsonl", *labels.glob("test*")]))
-    assert not any(document.startswith(("gnad", "ntrex")) for document in train)
+    assert train.isdisjoint(documents_of([*labels.glob("dev*"), *labels.glob("test*")]))
+    assert not any(
+        document.startswith(("gnad", "ntrex", "tagesschau", "trends")) for document in train
+    )
 
 
 def test_the_sample_is_large_and_marked_as_model_written(root, sample):

@@ -31,7 +31,7 @@ def span_probabilities(probabilities):
 def test_a_score_is_the_probability_over_all_valid_sequences(rows):
     logits = np.array(rows, dtype=np.float32)
     expected = span_probabilities(softmax(logits))
-    mentions = decode(split_words("w " * len(rows)), logits, LABELS, threshold=0.2)
+    mentions = decode(split_words("w " * len(rows)), softmax(logits), LABELS, threshold=0.2)
     found = {(m.label, m.start // 2, m.end // 2): m.score for m in mentions}
     assert found == pytest.approx({span: expected[span] for span in found}, abs=1e-4)
     assert {span for span, probability in expected.items() if probability > 0.501} <= set(found)
@@ -39,8 +39,8 @@ def test_a_score_is_the_probability_over_all_valid_sequences(rows):
 
 
 def decoded(text, tags):
-    logits = np.eye(len(TAGS), dtype=np.float32)[tags] * 200
-    return [text[m.start : m.end] for m in decode(split_words(text), logits, LABELS, 0.5)]
+    rows = np.eye(len(TAGS), dtype=np.float32)[tags]
+    return [text[m.start : m.end] for m in decode(split_words(text), rows, LABELS, 0.5)]
 
 
 def test_tags_round_trip():
@@ -59,5 +59,5 @@ def test_all_candidates_together_give_each_words_distribution():
         split_words("a b"),
         np.log(np.array([[1, 3, 1e-9, 1e-9, 1e-9], [1, 1e-9, 1, 1e-9, 1e-9]], "f")),
     )
-    rows = tag_distribution(words, candidates(words, logits, LABELS, 0.01), LABELS)
+    rows = tag_distribution(words, candidates(words, softmax(logits), LABELS, 0.01), LABELS)
     assert rows == pytest.approx(np.array([[1, 6, 0, 0, 0], [4, 0, 3, 0, 0]]) / 7, abs=1e-4)

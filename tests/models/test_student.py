@@ -4,6 +4,7 @@ import torch
 from spacy_pubent.models import served
 from spacy_pubent.models.graph import quantize_rows
 from spacy_pubent.models.student import Student
+from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES
 from spacy_pubent.models.windows import cut_windows
 from spacy_pubent.text.words import split_words
 
@@ -20,7 +21,7 @@ def test_the_graph_equals_the_network_and_windows_do_not_mix():
     embeddings, scales = quantize_rows(vectors.numpy())
     shim = served.OnnxShim(threads=1)
     graph = network.to_graph(windows)
-    shim.load({served.GRAPH: graph, served.EMBEDDINGS: embeddings, served.SCALES: scales})
+    shim.from_files({GRAPH: graph, EMBEDDINGS: embeddings, SCALES: scales})
     together = network(windows).detach().split([len(window.bounds) - 1 for window in windows])
     assert len(windows) > 2
     for window, expected, logits in zip(windows, together, shim.encode(windows), strict=True):

@@ -92,7 +92,7 @@ def test_memory_levels_off_and_no_tensor_stays(nlp, sample):
     def held_after(rounds):
         for doc in nlp.pipe(texts * rounds):
             assert doc.tensor.size == 0
-            assert all(isinstance(value, float) for value in doc.user_data.values())
+            assert all(isinstance(value, float | str) for value in doc.user_data.values())
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 

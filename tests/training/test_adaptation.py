@@ -5,7 +5,7 @@ import spacy
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.adaptation import adapt
 from spacy_pubent.training.export import check_loss
@@ -29,7 +29,7 @@ def test_the_compact_model_learns_and_keeps_its_german(pubent, tmp_path, sample,
     assert "is not empty" in pubent("adapt", tmp_path / "labels.jsonl", "--output", output)
     before, after = load_pipeline("compact"), spacy.load(output)
     assert ([*before(NEW).ents], [span.text for span in after(NEW).ents]) == ([], ["lawmakers"])
-    old, new = (recognizer_of(nlp).tally(sample[:60]).micro().f1 for nlp in (before, after))
+    old, new = (tagger_of(nlp).tally(sample[:60]).micro().f1 for nlp in (before, after))
     assert new > old - 0.01
     (tmp_path / "a.txt").write_text(NEW)
     assert (
@@ -40,11 +40,9 @@ def test_the_compact_model_learns_and_keeps_its_german(pubent, tmp_path, sample,
 
 def test_a_transformer_comes_back_served_and_changed(served, served_path, trained):
     for model in (served_path, trained.path):
-        recognizer = recognizer_of(adapt(str(model), LABELLED, epochs=2))
-        assert not recognizer.is_trainable
-        assert recognizer.find(["Olaf Scholz (SPD)"]) != recognizer_of(served).find(
-            ["Olaf Scholz (SPD)"]
-        )
+        tagger = tagger_of(adapt(str(model), LABELLED, epochs=2))
+        assert not tagger.encoder.is_trainable
+        assert tagger.find(["Olaf Scholz (SPD)"]) != tagger_of(served).find(["Olaf Scholz (SPD)"])
 
 
 def test_an_unknown_class_is_named():

@@ -16,7 +16,9 @@ def row(source, path, record=None):
 
 def test_a_bare_clone_takes_dev_from_the_sample(root, sample, tmp_path):
     clean = clean_corpus(root / "corpus/labels", root / "assets/sample.jsonl", tmp_path)
-    assert 0 < len(clean.dev) < len(clean.train) == len(sample) - len(clean.dev)
+    assert (
+        0 < len(clean.dev) < len(clean.train) == len(sample) + len(clean.articles) - len(clean.dev)
+    )
     assert set(clean.train).isdisjoint(clean.dev)
     assert clean.left_out["test-newspaper.jsonl"].keys() == {"gnad"}
 

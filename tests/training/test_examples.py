@@ -16,6 +16,11 @@ CHANGES = (
     "without_quotes",
     "line_breaks",
     "ocr",
+    "ocr_debris",
+    "capitals",
+    "joined_lines",
+    "glued_words",
+    "retweet",
 )
 PASSAGE = Passage(
     "Die Ministerin Anna Quast (SPD) kam wieder. Quasts Rede gefiel.",

@@ -8,6 +8,7 @@ from spacy.training import Example
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.docbins import to_doc, write_docbin
 from spacy_pubent.models.decoding import softmax
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.export import to_trainable
@@ -16,7 +17,7 @@ from spacy_pubent.training.schedules import linear_over_corpus, reduce_on_platea
 
 def probabilities(nlp, passages):
     texts = [split_words(passage.text) for passage in passages]
-    return softmax(np.concatenate(nlp.get_pipe("pubent").logits(texts)))
+    return softmax(np.concatenate(tagger_of(nlp).logits(texts)))
 
 
 def examples(nlp, passages):
@@ -24,7 +25,7 @@ def examples(nlp, passages):
 
 
 def test_training_learns(trained, sample):
-    assert trained.evaluate(examples(trained, sample[:10]))["ents_f"] > 0.6
+    assert trained.evaluate(examples(trained, sample[:10]))["pubent_f"] > 0.6
 
 
 def test_int8_stays_close_to_the_trained_model(trained, served, sample):
@@ -36,7 +37,7 @@ def test_a_served_pipeline_can_be_trained_on(trained, served, sample, tmp_path):
     to_trainable(served).to_disk(tmp_path)
     restored, passages = spacy.load(tmp_path), sample[:4]
     assert np.abs(probabilities(restored, passages) - probabilities(trained, passages)).max() < 0.05
-    restored.get_pipe("pubent").hint_dropout = 0
+    tagger_of(restored).hint_dropout = 0
     optimizer = restored.resume_training()
     losses = [
         restored.update(examples(restored, passages), sgd=optimizer)["pubent"] for _ in range(30)
@@ -84,11 +85,11 @@ def test_the_rate_ends_with_the_last_epoch(tmp_path):
 
 def test_a_plateau_lowers_the_rate():
     shim = SimpleNamespace(rate_factor=1.0)
-    pipe = SimpleNamespace(model=SimpleNamespace(shims=[shim]))
+    pipe = SimpleNamespace(tagger=SimpleNamespace(encoder=shim))
     nlp = SimpleNamespace(meta={}, get_pipe=lambda name: pipe)
     callback, factors = reduce_on_plateau(factor=0.5, patience=1), []
     for f1 in (0.5, 0.6, 0.6, 0.55, 0.7):
-        nlp.meta["performance"] = {"ents_f": f1}
+        nlp.meta["performance"] = {"pubent_f": f1}
         for step in range(3):
             callback(nlp, {"step": step})
         factors.append(shim.rate_factor)

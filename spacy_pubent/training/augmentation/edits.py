@@ -9,7 +9,7 @@ from spacy_pubent.text.mentions import Passage
 
 
 class Edit(NamedTuple):
-    """Replace `text[start:end]`, which is not empty."""
+    """Replace `text[start:end]`. An insertion goes before a mention that starts there."""
 
     start: int
     end: int

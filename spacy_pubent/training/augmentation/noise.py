@@ -24,7 +24,8 @@ _LOOK_ALIKES = (
     "NRU",
 )
 _MISREAD = {letter: group.replace(letter, "") for group in _LOOK_ALIKES for letter in group}
-_SHARE_OF_HABITS = 0.6
+_MERGED = {"rn": "m", "ri": "n", "li": "h", "cl": "d", "m": "rn"}
+_SHARE_OF_HABITS, _SHARE_OF_GAPS = 0.6, 0.15
 _OLD_SPELLINGS = (
     (r"(?<=[Rr][aä])t(?![hit])|t(?=eil|um|ät)", "th"),
     (r"T(?=[aeouü])", "Th"),
@@ -80,3 +81,45 @@ def ocr_errors(passage: Passage, random: Random, rate: float = _OCR_RATE) -> Ite
         if letter.isalpha() and random.random() < rate:
             likely = _MISREAD.get(letter) if random.random() < 0.7 else None
             yield Edit(index, index + 1, random.choice(likely or _LETTERS))
+
+
+def ocr_debris(passage: Passage, random: Random) -> Iterator[Edit]:
+    """What else scanners do: letters lost, doubled, merged or parted, and specks read as signs."""
+    for match in re.finditer(r"(?<=\w)(?:rn|ri|li|cl|[^\W\d])(?=\w)", passage.text):
+        if random.random() < _OCR_RATE:
+            own = match[0]
+            choices = ["", own + own[-1], own + " ", own.upper(), *random.sample("1053.,'", 1)]
+            yield Edit(*match.span(), _MERGED.get(own) or random.choice(choices))
+
+
+def capitals(passage: Passage, random: Random) -> Iterator[Edit]:
+    """Set one sentence in capitals, as headlines and angry posts are."""
+    sentences = list(re.finditer(r"[^\n.!?]{8,}", passage.text))
+    for sentence in random.sample(sentences, min(len(sentences), 1)):
+        for word in re.finditer(r"\w+", sentence[0]):
+            yield Edit(
+                sentence.start() + word.start(), sentence.start() + word.end(), word[0].upper()
+            )
+
+
+def joined_lines(passage: Passage, random: Random) -> Iterator[Edit]:
+    """Wrapped text whose line ends became spaces: `Baer- bock`, `SPD- Chef`."""
+    for start, end, text in line_breaks(passage, random):
+        yield Edit(start, end, text.replace("\n", " "))
+    for match in re.finditer(r"(?<=\w)-(?=\w)", passage.text):
+        if random.random() < _SHARE_OF_GAPS:
+            yield Edit(*match.span(), "- ")
+
+
+def glued_words(passage: Passage, random: Random) -> Iterator[Edit]:
+    """Scrapers lose the break between two blocks, and the space beside a link."""
+    for match in re.finditer(
+        r"(?<=[a-zäöüß.:]{3}|[A-Z]{3})\s+(?=[A-ZÄÖÜ][a-zäöü]{2})", passage.text
+    ):
+        if "\n" in match[0] or random.random() < _SHARE_OF_GAPS:
+            yield Edit(*match.span(), "")
+
+
+def retweet(passage: Passage, random: Random) -> Iterator[Edit]:
+    handle = "".join(random.choices(_LETTERS + "aeiou_19", k=random.randint(5, 12)))
+    yield Edit(0, 0, f"RT @{random.choice((handle, handle.title()))}: ")

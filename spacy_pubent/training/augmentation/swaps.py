@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
+from os.path import commonprefix
 from random import Random
 
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.actors.vocabulary import inclusive_forms
 from spacy_pubent.models.decoding import word_range
-from spacy_pubent.text.mentions import PEOPLE, Passage
+from spacy_pubent.text.mentions import MARKER, OTHER_PERSON, PEOPLE, POLITICIAN, Passage
 from spacy_pubent.text.words import Words, split_words
 from spacy_pubent.training.augmentation.edits import Edit
 
 _SHARE_OF_NAMES = 0.6
 _SHARE_INVENTED = 0.5
-_SHARE_INCLUSIVE = 0.35
+_SHARE_OF_NAMESAKES = 0.15
+_SHARE_INCLUSIVE = 0.2
 _ARTICLES = {"der": "die", "den": "die", "dem": "der", "ein": "eine", "herr": "frau"}
 _ARTICLES_FOR = {"f": _ARTICLES, "m": {"die": "der", "der": "dem", "eine": "ein", "frau": "herr"}}
 
@@ -30,7 +33,8 @@ class Swaps:
         self.organisations = defaultdict(list)
         for actor in gazetteer.actors:
             if actor.prominent and actor.label in PEOPLE:
-                self.well_known[actor.label].append(actor.name.split()[-1])
+                self.well_known[actor.label].append(actor.forms[0].split())
+        self.famous = [name[-1] for name in self.well_known[POLITICIAN]]
         for name in rules.index.names.values():
             if name.actor.prominent and name.actor.label not in PEOPLE:
                 self.organisations[name.actor.label, _shape(name.form)].append(name.form)
@@ -45,47 +49,44 @@ class Swaps:
     def people(self, passage: Passage, random: Random) -> Iterator[Edit]:
         """Rename people throughout the passage.
 
-        Only someone whom an office introduces gets an unknown name, since a bare invented name
-        would be a guess. People who are no mention are renamed too, or a rare name would be a cue.
+        Someone whom an office introduces gets an unknown name, and someone who is known by name
+        alone gets another known one. People who are no mention are renamed too, at times after a
+        politician, or a rare name would be a cue.
         """
         words = split_words(passage.text)
-        first_names = self.rules.knowledge.first_names
-        pools: dict[str, list[str]] = {}
+        first_names, is_name = self.rules.knowledge.first_names, self.rules.is_name_word
+        renamed: dict[str, list[str]] = {}
         inside: set[int] = set()
         for mention in passage.mentions:
             first, last = word_range(words, mention.start, mention.end)
-            inside.update(range(first, last))
-            *before, surname = words.forms[first:last]
-            if mention.label in PEOPLE and before and self.rules.is_name_word(surname):
-                if any(map(self.rules.vocabulary.noun, before)):
+            inside.update(range(first, last) if mention.label != OTHER_PERSON else ())
+            *before, surname = words.forms[first:last] or [""]
+            if mention.label in PEOPLE and before and is_name(surname):
+                listed = self.rules.index.surnames.get(surname)
+                if any(map(self.rules.vocabulary.noun, before)) or mention.role == MARKER:
                     if before[-1][0].isupper():  # Not "Minister für Verkehr".
-                        pools[surname] = self.surnames
-                elif before[-1] in first_names:
-                    pools.setdefault(surname, self.well_known[mention.label])
-        for index, (form, following) in enumerate(zip(words.forms, words.forms[1:], strict=False)):
-            if (
-                index + 1 not in inside
-                and form in first_names
-                and self.rules.is_name_word(following)
-            ):
-                pools.setdefault(following, self.surnames)
-        renamed = {
-            surname: self._surname(pool, random)
-            for surname, pool in pools.items()
-            if pool and random.random() < _SHARE_OF_NAMES
-        }
+                        renamed[surname] = [self._unknown_surname(random)]
+                elif before[-1] in first_names and listed and self.well_known[mention.label]:
+                    renamed.setdefault(surname, random.choice(self.well_known[mention.label]))
+        for index, (form, following) in enumerate(pairwise(words.forms)):
+            if index + 1 not in inside and form in first_names and is_name(following):
+                is_namesake = self.famous and random.random() < _SHARE_OF_NAMESAKES
+                new = random.choice(self.famous) if is_namesake else self._unknown_surname(random)
+                renamed.setdefault(following, [new])
+        renamed = {old: new for old, new in renamed.items() if random.random() < _SHARE_OF_NAMES}
         for index, form in enumerate(words.forms):
             stem, hyphen, rest = (form, "", "") if form in renamed else form.partition("-")
             name = stem if stem in renamed else stem.removesuffix("s")
             if name in renamed:
-                yield _word_edit(words, index, renamed[name] + stem[len(name) :] + hyphen + rest)
+                *given, surname = renamed[name]
+                yield _word_edit(words, index, surname + stem[len(name) :] + hyphen + rest)
                 if index and (gender := first_names.get(words.forms[index - 1])):
-                    yield _word_edit(words, index - 1, random.choice(self.first_names[gender]))
+                    first_name = " ".join(given) or random.choice(self.first_names[gender])
+                    yield _word_edit(words, index - 1, first_name)
 
-    def _surname(self, pool: list[str], random: Random) -> str:
-        name = random.choice(pool)
-        if pool is self.surnames and random.random() < _SHARE_INVENTED:
-            other = random.choice(pool)
+    def _unknown_surname(self, random: Random) -> str:
+        name, other = random.choices(self.surnames, k=2)
+        if random.random() < _SHARE_INVENTED:
             return name[: (len(name) + 1) // 2].rstrip("-") + other[len(other) // 2 :].lower()
         return name
 
@@ -103,13 +104,11 @@ class Swaps:
         """Give offices, first names and the article before them the other gender.
 
         With `to`, all get this one: m, f, or for bare offices an inclusive ending such as `*in`.
+        Without, words outside the mentions change too, so that gender is no cue for being one.
         """
         words = split_words(passage.text)
         wanted = to if to in ("", "m") else "f"
-        for mention in passage.mentions:
-            if mention.label not in PEOPLE:
-                continue
-            first, last = word_range(words, mention.start, mention.end)
+        for first, last in self._gendered_runs(passage, words, everywhere=not to):
             gender = ""
             for index in range(first, last):
                 form = words.forms[index]
@@ -131,6 +130,21 @@ class Swaps:
             if article := _ARTICLES_FOR.get(gender, {}).get(before.lower()):
                 yield _word_edit(words, first - 1, article.title() if before.istitle() else article)
 
+    def _gendered_runs(
+        self, passage: Passage, words: Words, everywhere: bool
+    ) -> Iterator[tuple[int, int]]:
+        inside: set[int] = set()
+        for mention in passage.mentions:
+            first, last = word_range(words, mention.start, mention.end)
+            inside.update(range(first, last))
+            # Someone who is known by name alone would be a stranger under another first name.
+            is_famous = tuple(words.forms[first:last]) in self.rules.index.names
+            if mention.label in (*PEOPLE, OTHER_PERSON) and not (everywhere and is_famous):
+                yield first, last
+        for index, form in enumerate(words.forms if everywhere else ()):
+            if index not in inside and self._office_of_other_gender(form):
+                yield index, index + 1
+
     def gender_of_office(self, form: str) -> str:
         """Empty for any other word, and for one that is the same for both."""
         swapped = self._office_of_other_gender(form)
@@ -140,7 +154,8 @@ class Swaps:
         for cut in range(len(form) if self.rules.vocabulary.noun(form) else 0):
             if found := self.other_gender.get(form[cut:].lower()):
                 office, gender = found
-                return form[:cut] + (office.capitalize() if form[cut].isupper() else office), gender
+                shared = len(commonprefix([form[cut:].lower(), office]))
+                return form[: cut + shared] + office[shared:], gender
         return None
 
 

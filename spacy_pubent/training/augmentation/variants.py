@@ -16,13 +16,18 @@ class Chances:
 
     people: float = 0.4
     organisations: float = 0.2
-    genders: float = 0.25
-    lower_case: float = 0.04
-    one_line: float = 0.25
-    without_quotes: float = 0.15
+    genders: float = 0.35
+    lower_case: float = 0.03
+    one_line: float = 0.15
+    without_quotes: float = 0.1
     ocr: float = 0.12
-    line_breaks: float = 0.08
-    old_spelling: float = 0.05
+    line_breaks: float = 0.06
+    old_spelling: float = 0.03
+    ocr_debris: float = 0.05
+    capitals: float = 0.06
+    joined_lines: float = 0.03
+    glued_words: float = 0.04
+    retweet: float = 0.02
 
 
 class Augmentation:
@@ -34,11 +39,16 @@ class Augmentation:
             (chances.organisations, swaps.organisations_of_a_class),
             (chances.genders, swaps.genders),
             (chances.lower_case, noise.lower_case),
+            (chances.capitals, noise.capitals),
+            (chances.glued_words, noise.glued_words),
             (chances.one_line, noise.one_line),
             (chances.without_quotes, noise.without_quotes),
             (chances.old_spelling, noise.old_spelling),
             (chances.ocr, noise.ocr_errors),
+            (chances.ocr_debris, noise.ocr_debris),
+            (chances.joined_lines, noise.joined_lines),
             (chances.line_breaks, noise.line_breaks),
+            (chances.retweet, noise.retweet),
         )
 
     def __call__(self, passage: Passage) -> Passage:

@@ -7,8 +7,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import mean
 
-import numpy as np
-
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError, check_format
@@ -60,7 +58,7 @@ def disagreements(
     groups: dict[tuple[str, str, str], dict[Place, float]] = defaultdict(dict)
     for passage, rows in zip(passages, probabilities, strict=True):
         words, own = split_words(passage.text), text_hash(passage.text)
-        found = decode(words, np.log(rows + 1e-9), labels, 0.5)
+        found = decode(words, rows, labels, 0.5)
 
         def name(mention: Mention, text: str = passage.text) -> str:
             return canonical_text(text[mention.start : mention.end])

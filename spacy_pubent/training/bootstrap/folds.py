@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.writing import atomically
-from spacy_pubent.models.decoding import decode, softmax
+from spacy_pubent.models.decoding import decode
 from spacy_pubent.models.windows import Floats
-from spacy_pubent.pipeline.recognizer import recognizer_of
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.variants import Augmentation, Chances
@@ -43,7 +43,7 @@ def train_weak(recipe: Recipe, weak: Sequence[Passage], labels: Sequence[str]) -
 
 
 def train_clean(nlp: Language, recipe: Recipe, clean: Sequence[Passage], rules: Rules) -> None:
-    recognizer_of(nlp).rules = rules
+    tagger_of(nlp).rules = rules
     fit(
         nlp,
         clean,
@@ -81,7 +81,7 @@ class Folds:
         return [
             replace(p, mentions=tuple(m._replace(score=1.0) for m in found))
             for p, rows in zip(fresh, self._averaged(weak, fresh, labels), strict=True)
-            for found in [decode(split_words(p.text), np.log(rows + 1e-9), labels, 0.5)]
+            for found in [decode(split_words(p.text), rows, labels, 0.5)]
         ]
 
     def _averaged(
@@ -95,7 +95,7 @@ class Folds:
             if not path.exists():
                 nlp = train_weak(recipe, train, labels)
                 train_clean(nlp, recipe, self.clean, self.rules)
-                rows = softmax(np.concatenate(recognizer_of(nlp).logits(texts)))
+                rows = np.concatenate(tagger_of(nlp).probabilities(texts))
                 self.folder.mkdir(parents=True, exist_ok=True)
                 with atomically(path) as partial, partial.open("wb") as file:
                     np.save(file, rows.astype(np.float16))

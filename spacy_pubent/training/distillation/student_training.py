@@ -6,29 +6,29 @@ from math import ceil
 from random import Random
 
 import numpy as np
-import spacy
 import torch
 from spacy.util import fix_random_seed, minibatch
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import warmup_linear
-from torch.nn.functional import cross_entropy
 
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
-from spacy_pubent.models.decoding import count_tags, tag_distribution
 from spacy_pubent.models.graph import array
 from spacy_pubent.models.hints import hints_for
 from spacy_pubent.models.optimizer import has_fast_bf16
 from spacy_pubent.models.pieces import PieceTokenizer
+from spacy_pubent.models.scheme import Scheme
+from spacy_pubent.models.served import build_served
 from spacy_pubent.models.student import Student
-from spacy_pubent.pipeline.recognizer import Recognizer
-from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.variants import Augmentation, Chances
 from spacy_pubent.training.distillation.trimming import principal_components, trim_pieces
 from spacy_pubent.training.export import serve
 
 _WARMUP_SHARE = 0.03
+_WINDOW = 320
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def distill(
     dev: Sequence[Passage],
     settings: StudentRecipe,
     chances: Chances,
-) -> Iterator[Recognizer]:
+) -> Iterator[WordTagger]:
     """Yield the served student after each epoch.
 
     Its hints come from the starter gazetteer, which is the one that the package has. `names` may
@@ -79,7 +79,7 @@ def distill(
 
 
 def train_student(
-    student: Recognizer,
+    student: WordTagger,
     network: Student,
     epochs: Iterable[Iterable[list[Passage]]],
     steps: int,
@@ -95,7 +95,7 @@ def train_student(
     for batches in epochs:
         network.train()
         for batch in batches:
-            _loss(student, network, batch).backward()
+            _learn(student, network, batch)
             torch.nn.utils.clip_grad_norm_(dense, 1.0)
             share = next(schedule)
             for optimizer, rate in zip(optimizers, rates, strict=True):
@@ -107,31 +107,33 @@ def train_student(
 
 def _untrained(
     names: Knowledge, passages: Sequence[Passage], settings: StudentRecipe
-) -> tuple[Recognizer, Student]:
+) -> tuple[WordTagger, Student]:
     """Start from the pretrained encoder's piece vectors, so that no teacher is needed."""
-    student = spacy.blank("de").add_pipe("pubent", config={"hint_dropout": settings.hint_dropout})
-    assert isinstance(student, Recognizer)
-    student.cfg["labels"] = labels_in(passages)
+    student = WordTagger(build_served(), _WINDOW, hint_dropout=settings.hint_dropout)
+    student.scheme = Scheme().extended([m for passage in passages for m in passage.mentions])
     student.rules = Rules(Knowledge.starter())
     encoder = huggingface_from_pretrained(settings.encoder, {}, {})
-    pieces = PieceTokenizer(encoder.tokenizer.backend_tokenizer.to_str().encode())
+    pieces = PieceTokenizer.of(encoder.tokenizer)
     texts = [passage.text for passage in passages] + [actor.name for actor in names.actors]
     student.pieces, kept = trim_pieces(pieces, texts, settings.pieces)
     pretrained = array(encoder.transformer.get_input_embeddings().weight[kept])
     vectors = principal_components(pretrained, settings.vector_width)
-    sizes = len(hints_for(student.labels)), count_tags(student.labels), settings.width
+    sizes = len(hints_for(student.labels)), len(student.scheme.columns), settings.width
     return student, Student(torch.from_numpy(vectors), *sizes, settings.reaches)
 
 
-def _loss(student: Recognizer, network: Student, passages: list[Passage]) -> torch.Tensor:
+def _learn(student: WordTagger, network: Student, passages: list[Passage]) -> None:
+    """Add the gradients for one batch."""
     windows, targets = [], []
     for passage in passages:
         words = split_words(passage.text)
-        distribution = tag_distribution(words, passage.mentions, student.labels)
+        rows = student.scheme.targets(words, passage.mentions)
         for window in student.windows(words, is_train=True):
             first = window.start - window.before
             windows.append(window)
-            targets.append(distribution[first : first + len(window.bounds) - 1])
-    with torch.autocast("cpu", torch.bfloat16, has_fast_bf16(torch.device("cpu"))):
-        logits = network(windows)
-    return cross_entropy(logits.float(), torch.from_numpy(np.concatenate(targets)))
+            targets.append(rows[first : first + len(window.bounds) - 1])
+    device = network.head.weight.device
+    with torch.autocast(device.type, torch.bfloat16, has_fast_bf16(device)):
+        logits = network(windows).float()
+    _, gradient = student.scheme.loss(array(logits), np.concatenate(targets))
+    logits.backward(torch.from_numpy(gradient).to(device))

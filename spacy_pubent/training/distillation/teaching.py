@@ -14,7 +14,7 @@ from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.catalogue import is_present
 from spacy_pubent.labels.open_corpora import Address
 from spacy_pubent.models.decoding import candidates
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
@@ -80,14 +80,15 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
     return chosen
 
 
-def teach(teacher: Recognizer, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
+def teach(teacher: WordTagger, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
     """Give each passage every span that the teacher finds at all likely, with its probability."""
+    scheme = teacher.scheme
     for batch in minibatch(excerpts, 128):
         texts = [split_words(passage.text) for _, _, passage in batch]
-        for (address, start, passage), words, logits in zip(
-            batch, texts, teacher.logits(texts), strict=True
-        ):
-            logits /= teacher.cfg["temperature"]
-            found = candidates(words, logits, teacher.labels, _LEAST_PROBABILITY)
-            mentions = tuple(m._replace(score=min(round(m.score, 2), 0.99)) for m in found)
+        rows = teacher.probabilities(texts)
+        for (address, start, passage), words, own in zip(batch, texts, rows, strict=True):
+            mentions = tuple(
+                scheme.with_role(m, words, own)._replace(score=min(round(m.score, 2), 0.99))
+                for m in candidates(words, own, scheme.classes, _LEAST_PROBABILITY)
+            )
             yield address, start, replace(passage, mentions=mentions)

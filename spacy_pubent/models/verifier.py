@@ -6,13 +6,13 @@ mention if the answer is yes. Training, export and storage are thus the recognis
 
 from collections.abc import Sequence
 
-from spacy_pubent.models.decoding import softmax, word_range
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.decoding import word_range
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.pairs import Pair
 from spacy_pubent.text.words import split_words
 
 
-def verify(recognizer: Recognizer, pairs: Sequence[Pair]) -> list[float]:
+def verify(tagger: WordTagger, pairs: Sequence[Pair]) -> list[float]:
     """The probability of yes, for each pair."""
     passages = [pair.passage() for pair in pairs]
     texts = [split_words(passage.text) for passage in passages]
@@ -20,8 +20,5 @@ def verify(recognizer: Recognizer, pairs: Sequence[Pair]) -> list[float]:
         word_range(words, p.mentions[0].start, 0)[0]
         for p, words in zip(passages, texts, strict=True)
     )
-    rows = (
-        logits[mark : mark + 1]
-        for mark, logits in zip(marks, recognizer.logits(texts), strict=True)
-    )
-    return [1 - float(softmax(row / recognizer.cfg["temperature"])[0, 0]) for row in rows]
+    rows = tagger.probabilities(texts)
+    return [1 - float(own[mark, 0]) for mark, own in zip(marks, rows, strict=True)]

@@ -1,0 +1,29 @@
+"""What the recogniser needs of an encoder, whether it serves in ONNX or trains in torch."""
+
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+from thinc.api import Model
+
+if TYPE_CHECKING:
+    from spacy_pubent.models.restoring import Network
+
+Files = dict[str, Any]
+"""File names with their contents, as bytes or another buffer."""
+
+
+class Encoder(Protocol):
+    """The part of a Thinc model that holds its weights. The model turns windows into logits."""
+
+    is_trainable: bool
+    file_names: tuple[str, ...]
+
+    def to_files(self) -> Files: ...
+
+    def from_files(self, files: Files) -> None: ...
+
+    def network(self) -> "Network":
+        """The weights as a torch module."""
+
+
+def encoder_of(model: Model) -> Encoder:
+    return cast(Encoder, model.shims[0])
