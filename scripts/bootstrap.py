@@ -114,7 +114,7 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None
             passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
     write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)
-    (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.knowledge.to_bytes())
+    (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.knowledge.to_gazetteer())
     mentions = sum(len(passage.mentions) for passage in passages)
     print(f"{mentions:,} mentions, and {len(bootstrap.names):,} new names for the gazetteer.")
 

@@ -99,7 +99,7 @@ def train(tmp_path_factory, root, sample, rules, tiny_encoder):
         paths = {
             "paths.train": str(data / "train.spacy"),
             "paths.dev": str(data / "dev.spacy"),
-            "paths.knowledge": str(data / "gazetteer.json"),
+            "paths.gazetteer": str(data / "gazetteer.json"),
             "components.pubent.model.name": str(tiny_encoder),
         }
         spacy_train(root / "configs" / config, output, overrides=paths | overrides)

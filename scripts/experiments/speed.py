@@ -80,7 +80,7 @@ def initialized(config: Config, corpus: Path) -> tuple[Language, list[Example]]:
 
 def configs(config: Path, corpus: Path) -> tuple[Config, Config]:
     """Ours, and the one that `spacy init config` writes for the same encoder."""
-    paths = {"paths.train": str(corpus), "paths.knowledge": str(corpus.with_name("gazetteer.json"))}
+    paths = {"paths.train": str(corpus), "paths.gazetteer": str(corpus.with_name("gazetteer.json"))}
     ours = load_config(config, paths, interpolate=True)
     stock = init_config(lang="de", pipeline=["ner"], optimize="accuracy", gpu=True)
     stock["components"]["transformer"]["model"]["name"] = ours["components"]["pubent"]["model"][

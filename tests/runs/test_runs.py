@@ -12,7 +12,7 @@ import spacy
 from filelock import FileLock
 
 from spacy_pubent.linking.linker import Linker
-from spacy_pubent.pipeline.recognizer import Recognizer
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.runs import shards
 from spacy_pubent.runs.store import Store
 
@@ -104,7 +104,7 @@ def test_the_command_finds_what_the_pipeline_finds(pubent, corpus, sample, tmp_p
     assert pubent("annotate", corpus, "--output", tmp_path / "run", "--format", "parquet") == 0
     rows = pq.read_table(tmp_path / "run/mentions.parquet").to_pylist()
     nlp = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
-    found = nlp.add_pipe("pubent").find(passage.text for passage in sample)
+    found = nlp.add_pipe("pubent").tagger.find(passage.text for passage in sample)
     assert [(row["start"], row["end"]) for row in rows] == [
         (m.start, m.end) for own in found for m in own
     ]
@@ -142,12 +142,12 @@ def test_without_text_no_file_holds_any(pubent, table, tmp_path, contents):
 def test_a_document_that_fails_is_listed_and_the_rest_go_on(
     pubent, table, tmp_path, monkeypatch, read_csv
 ):
-    find = Recognizer.find_in
+    find = WordTagger.find_in
 
     def failing(self, texts):
         return 1 / 0 if any("regnet" in words.forms for words in texts) else find(self, texts)
 
-    monkeypatch.setattr(Recognizer, "find_in", failing)
+    monkeypatch.setattr(WordTagger, "find_in", failing)
     run = tmp_path / "run"
     assert (
         pubent("annotate", table, "--output", run)
@@ -177,7 +177,7 @@ def test_it_neither_mixes_settings_nor_overwrites(pubent, table, tmp_path, conte
 
 def test_relinking_recognises_nothing_again(pubent, table, tmp_path, monkeypatch, read_csv):
     assert pubent("annotate", table, "--output", tmp_path / "run") == 0
-    monkeypatch.setattr(Recognizer, "find_in", lambda self, texts: [[] for _ in texts])
+    monkeypatch.setattr(WordTagger, "find_in", lambda self, texts: [[] for _ in texts])
     (tmp_path / "names.csv").write_text("name,label,party\nSahra Wagenknecht,POLITICIAN,BSW\n")
     moved = tmp_path / "moved"
     moved.mkdir()

@@ -2,14 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from scripts.experiments.hipe_knowledge import folds
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.formats import read_items, write_items
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.models.decoding import tag_distribution
 from spacy_pubent.text.mentions import LABELS, Mention, Passage
 from spacy_pubent.text.words import split_words
-from spacy_pubent.training.bootstrap import decisions
+from spacy_pubent.training.bootstrap import decisions, folds
 
 QUAST, WELT = Mention(0, 9, "POLITICIAN"), Mention(20, 24, "MEDIA")
 WEAK = [
@@ -19,7 +18,7 @@ WEAK = [
 
 @pytest.fixture
 def found():
-    said = [replace(QUAST, score=0.9), replace(WELT, score=0.45)]
+    said = [QUAST._replace(score=0.9), WELT._replace(score=0.45)]
     rows = (tag_distribution(split_words(passage.text), said, LABELS) for passage in WEAK)
     return decisions.disagreements(WEAK, rows, LABELS)
 
@@ -48,7 +47,7 @@ def test_a_reviewer_overrules_the_rule(found, tmp_path):
     write_items(tmp_path / "review.xlsx", items, checked=True)
     reviewed = read_items([tmp_path / "review.xlsx"])
     passages, _ = decisions.replay(WEAK, decisions.decide(found, reviewed, 0.6))
-    assert {passage.mentions for passage in passages} == {(replace(QUAST, label="JOURNALIST"),)}
+    assert {passage.mentions for passage in passages} == {(QUAST._replace(label="JOURNALIST"),)}
     with pytest.raises(PubentError, match="of another round"):
         list(decisions.decide(found[1:], reviewed, 0.6))
 
@@ -88,6 +87,6 @@ def test_a_reviewers_boundaries_hold_and_no_later_round_undoes_them(found):
     shorter = replace(first, mentions=(first.mentions[0]._replace(start=4),))
     log = list(decisions.decide(found, [shorter], 0.6))
     passages, _ = decisions.replay(WEAK, log)
-    assert [p.mentions for p in passages[:2]] == [(replace(QUAST, start=4), WELT), ()]
+    assert [p.mentions for p in passages[:2]] == [(QUAST._replace(start=4), WELT), ()]
     again = [replace(found[0], weak="Quast POLITICIAN"), found[1]]
     assert list(decisions.unsettled(again, log)) == [found[1]]
