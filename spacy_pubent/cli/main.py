@@ -67,12 +67,13 @@ def evaluate(
     output: Annotated[Path, Option(help="The folder for the report.")],
     assets: Assets = Path("assets"),
     gazetteer: BuiltGazetteer = None,
+    knowledge: Annotated[str | None, Option(help="A knowledge base for the rows.")] = None,
     gpu_id: Annotated[int, Option(help="A GPU for pipelines that are not exported.")] = -1,
 ) -> None:
     """Score pipelines on labelled passages."""
     from spacy_pubent.cli.evaluate import evaluate_models
 
-    report = evaluate_models(labels, model, assets, gazetteer, gpu_id)
+    report = evaluate_models(labels, model, assets, gazetteer, gpu_id, knowledge)
     report.write(output)
     print(report.summary(), f"The full report is {output / 'report.md'}.", sep="\n")
 

@@ -30,7 +30,8 @@ def words_of(text: str) -> list[str]:
 class Setting:
     """`anchors` are the actors that the document names beyond much doubt."""
 
-    def __init__(self, text: str, date: str, lexicon: Lexicon, careers: Careers) -> None:
+    def __init__(self, text: str, date: str, home: str, lexicon: Lexicon, careers: Careers) -> None:
+        self.home = home
         self.text, self.date, self.lexicon, self.careers = text, date, lexicon, careers
         self.year = int(date[:4]) if date else 0
         self.anchors: dict[int, Actor] = {}

@@ -18,7 +18,7 @@ from spacy_pubent.linking.neighbours import in_context
 from spacy_pubent.linking.offices import office_options
 from spacy_pubent.linking.ranker import Option, Ranker
 from spacy_pubent.text.dates import not_after
-from spacy_pubent.text.mentions import PARTY, PEOPLE, Mention
+from spacy_pubent.text.mentions import PARTY, PEOPLE, Mention, Passage
 from spacy_pubent.text.words import canonical_text
 
 Ranking = tuple[tuple[Actor, float], ...]
@@ -70,9 +70,15 @@ class Linker:
     def __reduce__(self) -> tuple[type, tuple]:
         return Linker, (self.knowledge, self.ranker, self.threshold, self.home, self.pairs)
 
-    def __call__(self, text: str, mentions: Sequence[Mention], date: str = "") -> list[Link]:
-        """One link for each mention. `date` is an ISO date, or its beginning."""
-        setting = Setting(text, date, self.lexicon, self.careers)
+    def __call__(
+        self, text: str, mentions: Sequence[Mention], date: str = "", country: str = ""
+    ) -> list[Link]:
+        """One link for each mention.
+
+        `date` is an ISO date, or its beginning. `country` is where the text was published, if
+        that is not `home`.
+        """
+        setting = Setting(text, date, country or self.home, self.lexicon, self.careers)
         references: dict[Mention, Reference] = {}
         bodies: dict[tuple[str, str], Mention] = {}
         written = {m: text[m.start : min(m.end, m.start + _LONGEST_MENTION)] for m in mentions}
@@ -96,6 +102,19 @@ class Linker:
             if m in references
             else links[written[m], m.label]
             for m in mentions
+        ]
+
+    def rows(self, passage: Passage, mentions: Sequence[Mention]) -> list[Mention]:
+        """These mentions of the passage, each with the actor and the facts of its link."""
+        links = self(passage.text, mentions, passage.date, passage.country)
+        return [
+            mention._replace(
+                actor=link.actor.name if link.actor else "",
+                party=link.party,
+                gender=link.gender,
+                country=link.country,
+            )
+            for mention, link in zip(mentions, links, strict=True)
         ]
 
     def look_up(self, written: str, label: str) -> list[Actor]:
@@ -136,7 +155,7 @@ class Linker:
         hits = [hit for hit in hits if place and hit.actor.facts.country == place.country] or hits
         hits = sorted(hits, key=lambda hit: not hit.actor.prominent)[:_MOST_CANDIDATES]
         options = [
-            Option(h.actor, "body", features.of_body(h, place, hits, setting, self.home))
+            Option(h.actor, "body", features.of_body(h, place, hits, setting, setting.home))
             for h in hits
         ]
         ranking = self._ranking(mention, options, setting)
@@ -167,7 +186,7 @@ class Linker:
             Option(
                 match.actor,
                 "full name" if match.kind in (FULL, HANDLE) else "part of a name",
-                features.of_name(person, match, rivals, setting, self.home),
+                features.of_name(person, match, rivals, setting, setting.home),
             )
             for match in matches[:_MOST_CANDIDATES]
         ]
@@ -216,7 +235,7 @@ class Linker:
         self, references: list[Reference], setting: Setting
     ) -> Iterator[tuple[Mention, Ranking]]:
         """Tie each bare office to a person of the document if it can, and yield its candidates."""
-        for reference, people, options in office_options(references, setting, self.home):
+        for reference, people, options in office_options(references, setting, setting.home):
             scores = self.ranker(reference.mention, options) if options else []
             for person, score in zip(people, scores, strict=False):
                 if score >= self.threshold and score == max(scores):
@@ -259,7 +278,7 @@ class Linker:
             stated = [party for party in stated if party.facts.country == country]
         if len(stated) <= 1:
             return stated[0].name if stated else ""
-        return max(stated, key=lambda party: setting.odds(party, stated, self.home)).name
+        return max(stated, key=lambda party: setting.odds(party, stated, setting.home)).name
 
 
 def _ranked(options: list[Option], scores: list[float]) -> Ranking:

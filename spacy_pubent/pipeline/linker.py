@@ -52,13 +52,16 @@ def make_linker(
     country: str,
     pairs: str | None,
 ) -> "LinkerPipe":
-    if not (0 < threshold <= 1 and re.fullmatch("[A-Za-z]{2}", country)):
-        raise PubentError(
-            f"'{name}' needs a threshold above 0 and up to 1 and a country of two letters, such as "
-            f"AT, not {threshold} and '{country}'."
-        )
+    if not 0 < threshold <= 1:
+        raise PubentError(f"'{name}' needs a threshold above 0 and up to 1, not {threshold}.")
     sources = {"knowledge": knowledge, "names": names, "pairs": pairs}
-    return LinkerPipe(name, sources, threshold, country.upper())
+    return LinkerPipe(name, sources, threshold, country_code(country))
+
+
+def country_code(written: str) -> str:
+    if not re.fullmatch("[A-Za-z]{2}", code := written.strip()):
+        raise PubentError(f"'{written}' is no country of two letters. Write one such as AT.")
+    return code.upper()
 
 
 class LinkerPipe(StoredAsFiles):
@@ -104,7 +107,8 @@ class LinkerPipe(StoredAsFiles):
         spans, date = our_spans(doc, self.name), iso_date(doc._.pubent_date)
         mentions = [Mention(s.start_char, s.end_char, standard_label(s.label_)) for s in spans]
         if mentions:
-            write_links(doc, self.linker(text_of(doc), mentions, date))
+            country = country_code(doc._.pubent_country) if doc._.pubent_country else ""
+            write_links(doc, self.linker(text_of(doc), mentions, date, country))
         return doc
 
     def to_files(self) -> Files:

@@ -13,13 +13,30 @@ from spacy_pubent.text.mentions import Mention
 
 SPANS_KEY = "pubent"
 _EXTENSION_PREFIX = "pubent_"
+_MISSING_VALUES = ("None", "nan", "NaT", "<NA>")
 
 LINK_VALUES = ("actor", "id", "named", "party", "gender", "country", "candidates")
 _LINK_EXTENSIONS = [_EXTENSION_PREFIX + name for name in LINK_VALUES]
 
 for _name in ("score", "role", "type", "type_score", *LINK_VALUES):
     Span.set_extension(_EXTENSION_PREFIX + _name, default=None, force=True)
-Doc.set_extension("pubent_date", default=None, force=True)
+
+
+def _register_as_text(name: str) -> None:
+    """Add a `Doc` extension that stores its value as text, and a missing value as None.
+
+    A `datetime.date` or pandas' NaT could not be saved, or sent to another process.
+    """
+    key: Any = ("._.", name, None, None)
+
+    def store(doc: Doc, value: object) -> None:
+        doc.user_data[key] = None if str(value) in _MISSING_VALUES else str(value)
+
+    Doc.set_extension(name, getter=lambda doc: doc.user_data.get(key), setter=store, force=True)
+
+
+_register_as_text("pubent_date")
+_register_as_text("pubent_country")
 
 
 def text_of(doc: Doc) -> str:
