@@ -10,6 +10,7 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
+from spacy_pubent.files.writing import Output
 from spacy_pubent.labels.docbins import write_docbin
 from spacy_pubent.labels.formats import read_items, read_passages, write_items
 from spacy_pubent.labels.jsonl import write_labels
@@ -54,9 +55,12 @@ class Bootstrap:
         if found != decisions.read_log(stored) or not sheet.exists():
             self.check_unreviewed()
             items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
-            for path in (sheet, self.folder / "tasks.json"):
-                path.unlink(missing_ok=True)
-                write_items(path, items)
+            output = Output(self.folder, "bootstrap")
+            if stored.exists():
+                output.set_aside([sheet.name, "tasks.json", "tasks.xml"])
+            with output.writing() as scratch:
+                for name in (sheet.name, "tasks.json"):
+                    write_items(scratch / name, items)
             decisions.write_log(stored, found)
         print(
             f"Round {self.round}: {len(found):,} disagreements. See {self.folder / 'review.xlsx'}."

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from spacy_pubent.cli.options import Assets, Labels, Moved, Run, Seed
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.exports import write_table
-from spacy_pubent.files.writing import check_empty
+from spacy_pubent.files.writing import Output, begins_with, check_empty
 
 NewFile = Annotated[
     Path,
@@ -88,7 +88,11 @@ def validate(
             "--by belongs to drawing the sample, which has recorded it. Leave it out."
         )
     found = estimates.validate(run, output, read_items(coded))
-    write_table(output / "validation.csv", found.schema, [found])
+    folder = Output(output, "validate")
+    if begins_with(output / "validation.csv", b"group,label,measure,"):
+        folder.set_aside(["validation.csv"])
+    with folder.writing() as scratch:
+        write_table(scratch / "validation.csv", found.schema, [found])
     overall = [row for row in found.to_pylist() if row["group"] == row["label"] == estimates.ALL]
     columns = ["measure", "estimate", "low", "high"]
     print(table(columns, (["" if row[c] is None else row[c] for c in columns] for row in overall)))

@@ -9,6 +9,7 @@ from spacy_pubent.cli import coding, corpus, models
 from spacy_pubent.cli.options import Assets
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
+from spacy_pubent.files.writing import Output, begins_with, replacing
 
 BuiltGazetteer = Annotated[
     str | None, Option(help="A built gazetteer for the ruler, in place of the starter.")
@@ -47,12 +48,15 @@ def knowledge(
 
     if output.suffix != ".json":
         raise PubentError(f"The knowledge base is JSON. Call it {output.with_suffix('.json')}.")
+    if begins_with(output, b'{"knowledge":{"format":1,'):
+        Output(output.parent, "knowledge").set_aside([output.name])
     imported = [actor for path in wikidata or () for actor in read_wikidata(path)]
     if download:
         fetch("names", assets)
     built = Knowledge.starter().with_downloads(assets).with_actors(imported)
     built = built.with_names_file(names) if names else built
-    output.write_bytes(built.to_bytes())
+    with replacing(output, "knowledge") as path:
+        path.write_bytes(built.to_bytes())
     counts = Counter(actor.label for actor in built.actors).most_common()
     print(f"{output}:", ", ".join(f"{count:,} {label}" for label, count in counts))
 
@@ -73,8 +77,13 @@ def evaluate(
     """Score pipelines on labelled passages."""
     from spacy_pubent.cli.evaluate import evaluate_models
 
+    folder, files = Output(output, "evaluate"), ("report.md", "scores.json", "errors.csv")
+    if begins_with(output / "scores.json", b'{"systems":'):
+        folder.set_aside(files)
+    folder.check(*files)
     report = evaluate_models(labels, model, assets, gazetteer, gpu_id, knowledge)
-    report.write(output)
+    with folder.writing(whole=True) as scratch:
+        report.write(scratch)
     print(report.summary(), f"The full report is {output / 'report.md'}.", sep="\n")
 
 
@@ -90,7 +99,8 @@ def patterns(
     from spacy_pubent.pipeline.ruler import Ruler
 
     exported = Ruler(spacy.blank("de"), "pubent_ruler", gazetteer, names).stock_patterns()
-    srsly.write_jsonl(output, exported)
+    with replacing(output, "patterns") as path:
+        srsly.write_jsonl(path, exported)
     print(f"Wrote {len(exported):,} patterns to {output}.")
 
 

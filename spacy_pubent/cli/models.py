@@ -9,7 +9,7 @@ from typer import Argument, Option
 from spacy_pubent.cli.coding import NewFile
 from spacy_pubent.cli.options import Assets, Labels, Model, Seed, TextColumns
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.writing import check_empty, new_folder, write_text
+from spacy_pubent.files.writing import Output, check_empty, new_folder, replacing, write_text
 
 NewFolder = Annotated[Path, Option(help="A new folder.")]
 SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -98,7 +98,10 @@ def curve(
 
     train, held = read_passages(labels, assets), read_passages([test], assets)
     sizes = sorted(set(size or (0, 25, 50, 100, 150)))
-    learning_curve(model, train, held, sizes, seeds).write(output / "curve.md")
+    folder = Output(output, "curve")
+    folder.check("curve.md", "curve.png")
+    with folder.writing() as scratch:
+        learning_curve(model, train, held, sizes, seeds).write(scratch / "curve.md")
 
 
 def explain(
@@ -113,7 +116,8 @@ def explain(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise PubentError(f"The page is HTML. Call it {output.with_suffix('.html')}.")
-    write_text(output, explanation_page(tagger_of(load_pipeline(model)), text))
+    with replacing(output, "explain") as path:
+        write_text(path, explanation_page(tagger_of(load_pipeline(model)), text))
     print(f"Open {output}.")
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import File
-from spacy_pubent.files.writing import atomically, write_text
+from spacy_pubent.files.writing import atomically, check_empty, write_text
 from spacy_pubent.labels.estner import read_estner
 from spacy_pubent.labels.jsonl import read_labels, write_labels
-from spacy_pubent.labels.label_studio import read_tasks, write_tasks
+from spacy_pubent.labels.label_studio import config_of, read_tasks, write_tasks
 from spacy_pubent.labels.review import Coded, facts_in, numbered
 from spacy_pubent.labels.sheets import read_sheet, write_sheet
 from spacy_pubent.labels.token_files import conll, hipe_tsv, read_columns
@@ -92,11 +92,12 @@ def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[
 
 
 def check_new(path: Path) -> None:
-    """Refuse to overwrite `path`, which may hold a coder's work."""
+    """Refuse to overwrite `path`, which may hold a coder's work, or the config beside it."""
     if path.suffix.lower() not in _WRITTEN:
         raise PubentError(f"{path} needs one of the suffixes {', '.join(_WRITTEN)}.")
-    if path.exists():
-        raise PubentError(f"{path} exists already. Choose another --output, or delete it.")
+    check_empty(path)
+    if path.suffix.lower() == ".json":
+        check_empty(config_of(path))
 
 
 def write_items(

@@ -17,10 +17,14 @@ from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
 Result = dict[str, Any]
 
 
+def config_of(tasks: Path) -> Path:
+    """The labelling config, which is written beside the tasks."""
+    return tasks.with_suffix(".xml")
+
+
 def write_tasks(
     path: Path, items: Sequence[Passage], facts: Sequence[str] = (), labels: Sequence[str] = LABELS
 ) -> None:
-    """The config is written beside the tasks, with the suffix .xml."""
     mentions = [mention for item in items for mention in item.mentions]
     facts = facts_in(items, facts)
     labels = list(dict.fromkeys([*labels, *(mention.label for mention in mentions)]))
@@ -33,9 +37,7 @@ def write_tasks(
         for i in items
     ]
     write_json(path, tasks)
-    write_text(
-        path.with_suffix(".xml"), render_page("label_studio.xml", labels=labels, facts=facts)
-    )
+    write_text(config_of(path), render_page("label_studio.xml", labels=labels, facts=facts))
 
 
 def _results(item: Passage) -> Iterator[Result]:

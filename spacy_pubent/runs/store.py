@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from spacy_pubent.errors import PubentError, check_format
 from spacy_pubent.files.exports import write_table
-from spacy_pubent.files.writing import write_json
+from spacy_pubent.files.writing import remove_scratch, write_json
 
 FORMAT_VERSION = 1
 Manifest = dict[str, Any]
@@ -82,7 +82,7 @@ class Store:
 
     def check_free(self) -> None:
         """Refuse a folder that holds anything but a run."""
-        own = {"store", "manifest.json.part", ".DS_Store"}
+        own = {"store", ".manifest.json.part", ".DS_Store"}
         names = {path.name for path in self.folder.iterdir()} if self.folder.exists() else set()
         is_foreign = names - own or any(self._inner.glob("[!.]*"))
         if is_foreign and not self._manifest.exists():
@@ -132,6 +132,6 @@ class Store:
 
     def finish(self, manifest: Manifest) -> None:
         write_json(self._manifest, manifest)
-        leftovers = (self.shard(0).parent, *self.folder.glob("tmp*.part"))
-        for folder in filter(Path.exists, leftovers):
-            shutil.rmtree(folder)
+        if self.shard(0).parent.exists():
+            shutil.rmtree(self.shard(0).parent)
+        remove_scratch(self.folder)

@@ -34,8 +34,11 @@ def test_a_run_is_summarised(pubent, study, read_csv, run):
     assert {("taz", "Olaf Scholz", "2"), ("FAZ", "Annalena Baerbock", "2")} <= set(counts)
 
 
-def test_a_summary_is_made_again(pubent, study, read_csv):
-    assert pubent("summarize", "run", "--period", "year") == 0
+def test_a_summary_is_made_again_and_the_old_one_kept(pubent, study, read_csv, contents):
+    (study / "run/summary/actors.xlsx").write_text("mine")
+    assert pubent("summarize", "run") == pubent("summarize", "run", "--period", "year") == 0
+    assert (study / "run/summary/actors.xlsx").read_text() == "mine"
+    assert contents(study / "run/summary/before-upgrade") == contents(STORED / "run/summary")
     assert "2021" in {row["period"] for row in read_csv(study / "run/summary/actors.csv")}
 
 

@@ -151,7 +151,6 @@ def test_the_rules_are_saved_with_the_result(pubent, corpus, tmp_path, read_csv)
     rules = json.loads((run / "summary/summary.json").read_bytes())["rules"]
     assert (rules["outlets"], rules["generic"]) == ({"at": "Alpen", "CH": "Alpen"}, False)
     assert not list(run.glob("summary/*.xlsx"))
-    assert "is no summary" in pubent("summarize", run, "--output", tmp_path)
 
 
 def test_other_columns_are_not_taken_for_the_outlet(annotated):
