@@ -17,8 +17,9 @@ vars:
   served_window: 240
   teacher: training/de_pubent
   teacher_words: 1300000
-  compact: spacy_pubent/compact
-  ranker: spacy_pubent/linking/data/ranker.json
+  taught: training/teacher.jsonl.gz
+  compact: training/compact
+  ranker: training/ranker.json
   small_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   benchmark_python: python
   most_loss: 0.02
@@ -240,36 +241,37 @@ commands:
     help: Let the teacher label the open corpora
     script:
       - >-
-        python -m scripts.teach ${vars.teacher} assets corpus/labels corpus/teacher.jsonl.gz
+        python -m scripts.teach ${vars.teacher} assets corpus/labels ${vars.taught}
         --words ${vars.teacher_words}
     deps: [corpus/inventory.json, corpus/labels, "${vars.teacher}"]
-    outputs: [corpus/teacher.jsonl.gz]
+    outputs: ["${vars.taught}"]
 
   - name: train-compact
-    help: Train the compact model, in place of the one in the package
+    help: Train a compact model on the teacher's labels
     script:
       - >-
-        python -m scripts.distill configs/compact.cfg corpus/teacher.jsonl.gz
+        python -m scripts.distill configs/compact.cfg ${vars.taught}
         corpus/gazetteer.json assets corpus/labels ${vars.compact}
     deps:
       [configs/compact.cfg, corpus/code.txt, corpus/inventory.json, corpus/gazetteer.json,
-       corpus/labels, assets/sample.jsonl, corpus/teacher.jsonl.gz]
+       corpus/labels, assets/sample.jsonl, "${vars.taught}"]
     outputs: ["${vars.compact}"]
 
   - name: evaluate-compact
-    help: Score the package's compact model
+    help: Score that compact model
     script:
       - >-
         python -m spacy_pubent evaluate corpus/labels/dev.jsonl corpus/labels
         --output metrics/compact --model compact=${vars.compact}
 
   - name: train-ranker
-    help: Train the linker's ranker, in place of the one in the package
+    help: Train a ranker for the linker
     script:
       - >-
         python -m scripts.linker train corpus/labels/train.jsonl corpus/knowledge.json
         ${vars.ranker}
-    deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
+    deps: [corpus/inventory.json, corpus/code.txt, corpus/labels, corpus/knowledge.json]
+    outputs: ["${vars.ranker}"]
 
   - name: train-pairs
     help: Train the linker's optional sentence-pair model, with a ranker for it
@@ -281,9 +283,11 @@ commands:
     outputs: [training/pairs]
 
   - name: evaluate-links
-    help: Score the linker on dev and the test sets, beside baselines and end to end
+    help: Score that ranker on dev and the test sets, beside baselines and end to end
     script:
-      - python -m scripts.linker evaluate corpus/labels corpus/knowledge.json metrics/links.md
+      - >-
+        python -m scripts.linker evaluate corpus/labels corpus/knowledge.json metrics/links.md
+        --ranker ${vars.ranker}
     deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
 
   - name: benchmark-links

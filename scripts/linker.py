@@ -15,6 +15,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.linking.linker import Linker
+from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.pipeline.linker import LinkerPipe, model_files
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
@@ -100,10 +101,13 @@ def evaluate(
     report: Path,
     model: list[str] | None = None,
     pairs: str | None = None,
+    ranker: Path | None = None,
     assets: Path = ASSETS,
 ) -> None:
     """On the labelled spans, and end to end behind each `--model`."""
     full, starter = linker_with(knowledge=str(knowledge), pairs=pairs), linker_with(pairs=pairs)
+    if ranker:
+        full.ranker = starter.ranker = Ranker(srsly.read_json(ranker))
     train = passages_of([labels / "train.jsonl"], assets)
     counts = Counter(fold(mention.actor) for passage in train for mention in passage.mentions)
     rows = []

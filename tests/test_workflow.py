@@ -145,7 +145,7 @@ def run(project, *arguments):
         "HF_HUB_OFFLINE": "1",
     }
     variables = ["--vars.config", "tiny.cfg", "--vars.least_words", "0"]
-    variables += ["--vars.compact", "training/compact", "--vars.most_loss", "0.2"]
+    variables += ["--vars.most_loss", "0.2"]
     variables += ["--vars.rounds", "1", "--vars.fresh_words", "0"]
     done = subprocess.run(
         [sys.executable, "-m", "weasel", "run", *arguments, str(project), *variables],
@@ -205,7 +205,7 @@ def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):
 
 def test_distill_goes_on_from_all(project, log):
     assert re.search(r"Epoch 1: dev F1 0\.\d+", run(project, "distill"))
-    taught = project / "corpus/teacher.jsonl.gz"
+    taught = project / "training/teacher.jsonl.gz"
     passages = read_labels([taught], project / "assets")[taught].passages
     assert {"POLITICIAN", "PARTY"} <= {m.label for p in passages for m in p.mentions}
     assert not any(passage.document.endswith("test.pretty.json") for passage in passages)

@@ -9,7 +9,14 @@ from typer import Argument, Option
 from spacy_pubent.cli.coding import NewFile
 from spacy_pubent.cli.options import Assets, Labels, Model, Seed, TextColumns
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.writing import Output, check_empty, new_folder, replacing, write_text
+from spacy_pubent.files.writing import (
+    Output,
+    begins_with,
+    check_empty,
+    new_folder,
+    replacing,
+    write_text,
+)
 
 NewFolder = Annotated[Path, Option(help="A new folder.")]
 SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -98,8 +105,10 @@ def curve(
 
     train, held = read_passages(labels, assets), read_passages([test], assets)
     sizes = sorted(set(size or (0, 25, 50, 100, 150)))
-    folder = Output(output, "curve")
-    folder.check("curve.md", "curve.png")
+    folder, files = Output(output, "curve"), ("curve.md", "curve.png")
+    if begins_with(output / "curve.md", b"Strictmicroscores:"):
+        folder.set_aside(files)
+    folder.check(*files)
     with folder.writing() as scratch:
         learning_curve(model, train, held, sizes, seeds).write(scratch / "curve.md")
 
