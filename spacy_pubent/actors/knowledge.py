@@ -43,7 +43,9 @@ class Knowledge:
             name: [row for _, row in read_table(STARTER / f"{name}.csv", key)]
             for name, key in _WORD_LISTS.items()
         }
-        return cls(with_ids(actors), registers.first_names(actors), word_lists)
+        listed = read_table(STARTER / "first_names.csv", "name")
+        first_names = registers.first_names(actors) | {r["name"]: r["gender"] for _, r in listed}
+        return cls(with_ids(actors), first_names, word_lists)
 
     def with_listed_names(self, assets: Path) -> "Knowledge":
         """Add the German name lists in `assets` for the rules, which need no merged actors."""
