@@ -10,7 +10,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.tables import cell_text
 from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.documents import Documents
-from spacy_pubent.readers.formats import arrow_records
+from spacy_pubent.readers.json_records import arrow_records
 from spacy_pubent.runs.assembly import ROW, Assembly, passed_names
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import cut_shards, shard_schema

@@ -11,8 +11,8 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import open_files
 from spacy_pubent.files.tables import Row
 from spacy_pubent.readers.columns import NONE, Columns, column_key, role_of, roles_of, with_role
-from spacy_pubent.readers.formats import Records, read_records
-from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem, Record
+from spacy_pubent.readers.formats import read_records
+from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem, Record, Records
 from spacy_pubent.text.dates import AmbiguousDate, day_comes_first, iso_date
 
 _MISSING = ("", "NA", "N/A", "NULL", "None", "NaT", "nan")

@@ -1,5 +1,6 @@
 """What every reader of a corpus yields."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spacy_pubent.files.tables import Row
@@ -13,6 +14,8 @@ class Record:
 
     place: str
     cells: Row
+    layout: str = ""
+    """What the reader took the file for, such as `Nexis`, if its suffix does not say it all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +26,6 @@ class Problem:
     reason: str
     doc_id: str = ""
     is_failure: bool = True
+
+
+Records = Iterator[Record | Problem]
