@@ -1,7 +1,8 @@
 """Building blocks for writing a trained network as an int8 ONNX graph.
 
 The graph is written from the weights, so it depends on no exporter and on no release of
-transformers. A few channels of a transformer's activations are far larger than the rest and would
+transformers. The compact network has fixed scales, so that many windows can share a call. A
+transformer takes its scales from each window. A few channels of its activations are far larger than the rest and would
 use up the 8 bits; each linear layer therefore moves part of that range into its weights
 (SmoothQuant, Xiao et al. 2023).
 """
@@ -14,12 +15,13 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from spacy_pubent.models.hints import COLUMNS
 from spacy_pubent.models.windows import Window
 
 _SMOOTHING = 0.55
 # x86 processors without VNNI add two products in 16 bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 64
+_LOWEST_GELU = -0.17
+END = np.iinfo(np.int64).max
 FUSED = "com.microsoft"
 
 
@@ -42,7 +44,8 @@ def _input_ranges(network: nn.Module, windows: Sequence[Window]) -> dict[nn.Modu
     ranges: dict[nn.Module, np.ndarray] = {}
 
     def record(module: nn.Module, inputs: tuple[Tensor]) -> None:
-        ranges[module] = np.maximum(ranges.get(module, 1e-3), array(inputs[0].abs().amax(0)))
+        largest = np.abs(array(inputs[0])).max(axis=0, initial=1e-3)
+        ranges[module] = np.maximum(ranges.get(module, 0), largest)
 
     linears = [module for module in network.modules() if isinstance(module, nn.Linear)]
     hooks = [module.register_forward_pre_hook(record) for module in linears]
@@ -88,6 +91,33 @@ class Graph:
         smoothed = self.add("Mul", states, (1 / shift).astype(np.float32))
         return self.add("DynamicQuantizeMatMul", smoothed, values.T, scales, "", bias, domain=FUSED)
 
+    def _fixed_scale(self, layer: nn.Linear, lowest: float | None) -> tuple[np.ndarray, np.ndarray]:
+        highest = float(self.ranges[layer].max())
+        lowest = -highest if lowest is None else lowest
+        scale = (highest - lowest) / 255
+        return np.array(scale, dtype=np.float32), np.array(round(-lowest / scale), dtype=np.uint8)
+
+    def zero_row(self, layer: nn.Linear, width: int) -> np.ndarray:
+        """A row of zeros as `quantized` writes it."""
+        return np.full((1, width), self._fixed_scale(layer, None)[1])
+
+    def quantized(self, states: str, layer: nn.Linear, lowest: float | None = None) -> str:
+        """The input of `layer` in 8 bits, on a fixed scale, so that no row depends on another."""
+        return self.add("QuantizeLinear", states, *self._fixed_scale(layer, lowest))
+
+    def product(self, quantized: str, layer: nn.Linear, lowest: float | None = None) -> str:
+        scale, zero = self._fixed_scale(layer, lowest)
+        values, scales = quantize_rows(array(layer.weight), _LARGEST_WEIGHT)
+        inputs = quantized, values.T, scale, scales, zero, "", array(layer.bias)
+        return self.add("MatMulIntegerToFloat", *inputs, domain=FUSED)
+
+    def fixed_linear(self, states: str, layer: nn.Linear) -> str:
+        return self.product(self.quantized(states, layer), layer)
+
+    def gelu_and_linear(self, states: str, layer: nn.Linear) -> str:
+        quantized = self.quantized(self.gelu(states), layer, _LOWEST_GELU)
+        return self.product(quantized, layer, _LOWEST_GELU)
+
     def norm(self, states: str, norm: Any) -> str:
         weights = array(norm.weight), array(norm.bias)
         return self.add("LayerNormalization", states, *weights, epsilon=norm.eps)
@@ -98,31 +128,28 @@ class Graph:
     def gelu(self, states: str) -> str:
         return self.add("Gelu", states, domain=FUSED)
 
-    def hint_sum(self, table: Tensor, hints: str = "hints") -> str:
+    def hint_sum(self, table: Tensor) -> str:
         rows = array(table).copy()
         rows[0] = 0
-        return self.add(
-            "ReduceSum",
-            self.add("Gather", rows, hints),
-            ints(2),
-            keepdims=0,
-        )
+        return self.add("ReduceSum", self.add("Gather", rows, "hints"), ints(-2), keepdims=0)
 
-    def finish(self, states: str, head: nn.Linear, width: int, extra: str = "") -> bytes:
-        """End with the head in fp32, plus `extra` logits. `width` is that of a piece's vector."""
-        logits = self.add("Add", self.add("MatMul", states, array(head.weight).T), array(head.bias))
-        logits = self.add("Add", logits, extra) if extra else logits
-        tensor = helper.make_tensor_value_info
-        inputs = [
-            tensor("vectors", TensorProto.FLOAT, [1, "pieces", width]),
-            tensor("hints", TensorProto.INT64, [1, "pieces", len(COLUMNS)]),
-            tensor("bounds", TensorProto.INT64, ["bounds"]),
-        ]
-        used = {name for node in self.nodes for name in node.input}
-        outputs = [tensor(logits, TensorProto.FLOAT, [1, "rows", head.out_features])]
-        inputs = [entry for entry in inputs if entry.name in used]
+    def as_float(self, values: str) -> str:
+        return self.add("Cast", values, to=TensorProto.FLOAT)
+
+    def column(self, values: str) -> str:
+        return self.add("Unsqueeze", values, ints(1))
+
+    def finish(self, logits: str, inputs: dict[str, int]) -> bytes:
+        """`inputs` has the number of axes of each. All but the `vectors` are whole numbers."""
+
+        def tensor(name: str, axes: int) -> Any:
+            kind = TensorProto.FLOAT if name in ("vectors", logits) else TensorProto.INT64
+            return helper.make_tensor_value_info(name, kind, [None] * axes)
+
+        tensors = [tensor(*entry) for entry in inputs.items()]
+        outputs = [tensor(logits, inputs["vectors"])]
         return helper.make_model(
-            helper.make_graph(self.nodes, "pubent", inputs, outputs, self.constants),
+            helper.make_graph(self.nodes, "pubent", tensors, outputs, self.constants),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
             ir_version=8,
         ).SerializeToString()

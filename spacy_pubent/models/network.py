@@ -57,7 +57,7 @@ class Tagger(nn.Module):
     def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
         """Return one row of logits per piece, window after window. `gates` scale the pieces."""
         device = self.head.weight.device
-        inputs = [(window.pieces, window.hints) for window in windows]
+        inputs = [(window.pieces, window.piece_hints) for window in windows]
         total = sum(len(window.pieces) for window in windows)
         # torch compiles and keeps kernels for each size of batch; a filler keeps the sizes few.
         if self.training and (filler := -total % _BATCH_STEP):
@@ -155,8 +155,10 @@ class Tagger(nn.Module):
             inner = graph.gelu(graph.linear(states, layer.intermediate.dense))
             update = graph.linear(inner, layer.output.dense)
             states = graph.add_and_norm(states, update, layer.output.LayerNorm)
-        hinted = graph.hint_sum(self.hint_logits)
-        return graph.finish(states, self.head, self.config.hidden_size, hinted)
+        logits = graph.add("MatMul", states, array(self.head.weight).T)
+        logits = graph.add("Add", logits, array(self.head.bias))
+        logits = graph.add("Add", logits, graph.hint_sum(self.hint_logits))
+        return graph.finish(logits, {"vectors": 3, "hints": 3})
 
 
 class PaddedTagger(Tagger):
@@ -172,7 +174,7 @@ class PaddedTagger(Tagger):
     def forward(self, windows: Sequence[Window], gates: Tensor | None = None) -> Tensor:
         device, lengths = self.head.weight.device, [len(window.pieces) for window in windows]
         pieces = torch.from_numpy(np.concatenate([w.pieces for w in windows])).to(device)
-        hints = torch.from_numpy(np.concatenate([w.hints for w in windows])).to(device)
+        hints = torch.from_numpy(np.concatenate([w.piece_hints for w in windows])).to(device)
         vectors, hinted = self.embeddings(pieces), self._hinted(hints)
         if gates is not None:
             vectors, hinted = vectors * gates[:, None], hinted * gates[:, None]

@@ -28,7 +28,7 @@ def vectors_of(network: Network) -> str:
 def description_of(network: Network) -> str:
     """With the weights, enough to build it again."""
     if isinstance(network, Student):
-        return json.dumps({"reaches": [block.reach for block in network.blocks]})
+        return json.dumps(network.shape)
     return network.config.to_json_string(use_diff=False)
 
 
@@ -44,7 +44,7 @@ def restore(files: Files) -> Network:
             network = Tagger.from_config(AutoConfig.for_model(**config))
         else:
             hints, width = weights["hints.weight"].shape
-            network = Student(vectors, hints, len(weights["head.bias"]), width, config["reaches"])
+            network = Student(vectors, hints, len(weights["head.bias"]), width, **config)
     network.load_state_dict(weights | {vectors_of(network): vectors}, assign=True)
     for module in network.modules():
         for name, buffer in module.named_buffers(recurse=False):  # `forward` uses none of them.

@@ -1,7 +1,8 @@
 """The encoder that serves: an int8 ONNX graph. Needs neither torch nor transformers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from thinc.api import Model, Shim
@@ -9,22 +10,25 @@ from thinc.api import Model, Shim
 from spacy_pubent.cores import usable_cores
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models.encoder import Files, encoder_of
+from spacy_pubent.models.packing import groups_of, pack
 from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES, TRAINABLE, piece_vectors
-from spacy_pubent.models.windows import Floats, Window
+from spacy_pubent.models.windows import Floats, Ints, Window
 
 if TYPE_CHECKING:
     from spacy_pubent.models.restoring import Network
 
 _MOST_THREADS = 16
+_PIECES_IN_A_CALL = 600
 INT8 = "int8"
 PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
 
 
 class OnnxShim(Shim):
-    """Encodes each window in a call of its own, on one thread, and several windows at a time.
+    """Makes each call on one thread, and several calls at a time.
 
-    The graph takes its int8 scales from its input, so batching windows would let a text's
-    result depend on its neighbours. A session without threads of its own also survives a fork.
+    A transformer's graph takes its int8 scales from its input, so each window has a call of its
+    own, or its result would depend on its neighbours. A session without threads of its own also
+    survives a fork.
     """
 
     is_trainable = False
@@ -52,26 +56,40 @@ class OnnxShim(Shim):
         return self.__dict__ | {"files": files, "session": None}
 
     def encode(self, windows: list[Window]) -> list[Floats]:
-        """One row of logits per labelled word, from a graph that tags either words or pieces."""
+        """One row of logits per labelled word."""
         session = self.session = self.session or self._open()
         if self.precision != INT8:
             return session(windows)
-        embeddings, scales = piece_vectors(self.files)
-
-        reads_words = any(entry.name == "bounds" for entry in session.get_inputs())
-
-        def encode_one(window: Window) -> Floats:
-            vectors = embeddings[window.pieces] * scales[window.pieces, None]
-            inputs = {"vectors": vectors[None], "hints": window.hints[None]}
-            if reads_words:
-                return session.run(None, inputs | {"bounds": window.bounds})[0][0, window.labelled]
-            return window.pool(session.run(None, inputs)[0][0])
-
-        threads = min(self.threads or min(usable_cores(), _MOST_THREADS), len(windows))
-        if threads <= 1:
-            return [encode_one(window) for window in windows]
+        inputs = {entry.name for entry in session.get_inputs()}
+        threads = self.threads or min(usable_cores(), _MOST_THREADS)
+        if "window_of_word" in inputs:
+            encode, groups = self._encode_together, [*groups_of(windows, _PIECES_IN_A_CALL)]
+        else:
+            encode, groups = self._encode_alone, [[window] for window in windows]
+        if min(threads, len(groups)) == 1:
+            return [rows for group in groups for rows in encode(group)]
         with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(encode_one, windows))
+            return [rows for outputs in pool.map(encode, groups) for rows in outputs]
+
+    def _vectors(self, pieces: Ints) -> Floats:
+        embeddings, scales = piece_vectors(self.files)
+        return embeddings[pieces] * scales[pieces, None]
+
+    def _encode_together(self, windows: Sequence[Window]) -> list[Floats]:
+        inputs = pack(windows)._asdict()
+        inputs["vectors"] = self._vectors(inputs.pop("pieces"))
+        [logits] = self.session.run(None, inputs)
+        starts = accumulate((len(window.hints) for window in windows), initial=0)
+        return [logits[start:][w.labelled] for w, start in zip(windows, starts, strict=False)]
+
+    def _encode_alone(self, windows: Sequence[Window]) -> list[Floats]:
+        """A transformer tags pieces. A compact model of format 1 tags words, from their bounds."""
+        [window] = windows
+        inputs = {"vectors": self._vectors(window.pieces)[None], "hints": window.piece_hints[None]}
+        if any(entry.name == "bounds" for entry in self.session.get_inputs()):
+            [logits] = self.session.run(None, inputs | {"bounds": window.bounds})
+            return [logits[0, window.labelled]]
+        return [window.pool(self.session.run(None, inputs)[0][0])]
 
     def _open(self) -> Any:
         if self.precision != INT8:

@@ -30,6 +30,7 @@ class Window:
 
     pieces: Ints
     hints: Ints
+    """A row for each word, context included."""
     start: int
     end: int
     bounds: Ints
@@ -40,6 +41,11 @@ class Window:
     @property
     def labelled(self) -> slice:
         return slice(self.before, self.before + self.end - self.start)
+
+    @property
+    def piece_hints(self) -> Ints:
+        """Each piece has the hints of its word, and the two that frame the window have none."""
+        return np.pad(np.repeat(self.hints, np.diff(self.bounds), 0), ((1, 1), (0, 0)))
 
     def pool(self, rows: Floats) -> Floats:
         """Average one row per piece to one row per labelled word."""
@@ -81,10 +87,8 @@ def cut_windows(
         first = max(start - before, bisect_left(offsets, offsets[start] - room))
         last = min(end + after, bisect_right(offsets, offsets[end] + room) - 1)
         ids = np.fromiter(chain(frame[:1], *pieces[first:last], frame[1:]), dtype=np.int64)
-        piece_hints = np.zeros((len(ids), hints.shape[1]), dtype=np.int64)
         bounds = np.array(offsets[first : last + 1]) - (offsets[first] - 1)
-        piece_hints[1:-1] = np.repeat(hints[first:last], bounds[1:] - bounds[:-1], 0)
-        yield Window(ids, piece_hints, start, end, bounds, start - first)
+        yield Window(ids, hints[first:last], start, end, bounds, start - first)
         start = end
 
 

@@ -40,6 +40,7 @@ class StudentRecipe:
     vector_width: int
     width: int
     reaches: list[int]
+    readers: int
     epochs: int
     clean_repeats: int
     batch: int
@@ -119,7 +120,9 @@ def _untrained(
     pretrained = array(encoder.transformer.get_input_embeddings().weight[kept])
     vectors = principal_components(pretrained, settings.vector_width)
     sizes = len(hints_for(student.labels)), len(student.scheme.columns), settings.width
-    return student, Student(torch.from_numpy(vectors), *sizes, settings.reaches)
+    return student, Student(
+        torch.from_numpy(vectors), *sizes, settings.reaches, settings.readers, student.scheme.tags
+    )
 
 
 def _learn(student: WordTagger, network: Student, passages: list[Passage]) -> None:
@@ -133,7 +136,9 @@ def _learn(student: WordTagger, network: Student, passages: list[Passage]) -> No
             windows.append(window)
             targets.append(rows[first : first + len(window.bounds) - 1])
     device = network.head.weight.device
+    wanted = np.concatenate(targets)
+    in_mentions = torch.from_numpy(wanted[:, 0] < 1).to(device)
     with torch.autocast(device.type, torch.bfloat16, has_fast_bf16(device)):
-        logits = network(windows).float()
-    _, gradient = student.scheme.loss(array(logits), np.concatenate(targets))
-    logits.backward(torch.from_numpy(gradient).to(device))
+        looks = [logits.float() for logits in network.looks(windows, forced=in_mentions)]
+    gradients = (student.scheme.loss(array(logits), wanted)[1] for logits in looks)
+    torch.autograd.backward(looks, [torch.from_numpy(rows).to(device) for rows in gradients])
