@@ -17,8 +17,7 @@ from spacy_pubent.evaluation.cards import weights_line
 from spacy_pubent.evaluation.report import GERMAN_SETS
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.weights import GRAPH
-from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import tagger_of
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.text.mentions import Passage
 
 CORPUS, ASSETS = Path("corpus"), Path("assets")
@@ -46,27 +45,27 @@ def passages_of(sets: str) -> list[Passage]:
 
 def write(finding: Finding, model: str, path: Path) -> None:
     """The model card takes only reports that name its own weights."""
-    weights = tagger_of(load_pipeline(model)).to_files()
+    weights = load_tagger(model).to_files()
     finding.write(path, weights_line(weights[GRAPH]) if GRAPH in weights else "")
 
 
 def names(model: str, output: Path, sets: str = GERMAN, train: str = TRAINED_ON) -> None:
     """F1 on names seen and unseen in the labels `--train`, and on invented ones."""
-    tagger = tagger_of(load_pipeline(model))
+    tagger = load_tagger(model)
     found = audit_names(tagger, passages_of(sets), passages_of(train))
     write(found, model, output / "names.md")
 
 
 def gender(model: str, output: Path, sets: str = GERMAN) -> None:
     """Errors by gender, and the paired test."""
-    tagger, test = tagger_of(load_pipeline(model)), passages_of(sets)
+    tagger, test = load_tagger(model), passages_of(sets)
     write(gender_audits.audit_errors(tagger, test), model, output / "gender-errors.md")
     write(gender_audits.audit_pairs(tagger, test), model, output / "gender-pairs.md")
 
 
 def noise(model: str, output: Path, sets: str = "test-newspaper") -> None:
     """F1 on text with OCR errors and in old spelling."""
-    found = audit_noise(tagger_of(load_pipeline(model)), passages_of(sets))
+    found = audit_noise(load_tagger(model), passages_of(sets))
     write(found, model, output / "noise.md")
 
 

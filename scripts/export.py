@@ -11,6 +11,7 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.files.catalogue import catalogue
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.linker import LinkerPipe
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.training.export import MOST_LOSS, check_loss, to_served
 
@@ -30,6 +31,9 @@ def main(
     nlp = to_served(source, passages)
     before, after = (tagger_of(own).tally(passages).micro() for own in (source, nlp))
     check_loss(before.f1, after.f1, most_loss)
+    tagger, compact = tagger_of(nlp), load_tagger("compact")
+    if compact.scheme == tagger.scheme:
+        tagger.screener = compact
     linker = nlp.add_pipe("pubent_linker")
     assert isinstance(linker, LinkerPipe)
     linker.use(Knowledge.from_disk(knowledge))

@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
-import spacy
-
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.jsonl import write_standoff
-from spacy_pubent.pipeline.recognizer import tagger_of
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.progress import progress
 from spacy_pubent.training.corpora import clean_corpus
 from spacy_pubent.training.distillation.teaching import choose_excerpts, teach
 
 
 def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 1_300_000) -> None:
-    tagger = tagger_of(spacy.load(teacher))
+    tagger = load_tagger(teacher)
     assert tagger.rules
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)
     excerpts = choose_excerpts(tagger.rules, clean, assets, words)

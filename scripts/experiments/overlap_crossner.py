@@ -6,8 +6,7 @@ from scripts.experiments.published_corpora import Corpus
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import tagger_of
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.text.mentions import PARTY, POLITICIAN
 
 LABELS = {POLITICIAN: POLITICIAN, "politicalparty": PARTY}
@@ -17,7 +16,7 @@ CORPUS = Corpus("crossner", test="ner_data/politics/test.txt", labels=LABELS)
 def main(model: str, assets: Path, report: Path) -> None:
     """By overlap, since CrossNER's spans leave titles out and ours include them."""
     test = CORPUS.read("test", assets)
-    found = tagger_of(load_pipeline(model)).find(passage.text for passage in test)
+    found = load_tagger(model).find(passage.text for passage in test)
     rows = []
     for labels in ([POLITICIAN], [PARTY], [POLITICIAN, PARTY]):
         tally = Tally()

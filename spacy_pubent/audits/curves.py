@@ -5,7 +5,7 @@ from statistics import mean
 
 from spacy_pubent.audits.findings import Finding, shown
 from spacy_pubent.evaluation.intervals import Estimate
-from spacy_pubent.pipeline.loading import load_pipeline
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.adaptation import adapt
@@ -29,8 +29,12 @@ def learning_curve(
         scores = []
         for seed in range(seeds if size else 1):
             drawn = sentence_sample(sentences, size, seed) if size else []
-            nlp = adapt(model, drawn, seed=seed) if labels_in(drawn) else load_pipeline(model)
-            scores.append(tagger_of(nlp).tally(test).micro())
+            tagger = (
+                tagger_of(adapt(model, drawn, seed=seed))
+                if labels_in(drawn)
+                else load_tagger(model)
+            )
+            scores.append(tagger.tally(test).micro())
             print(f"{size} sentences, seed {seed}: F1 {scores[-1].f1:.3f}", flush=True)
         for name, estimates in series.items():
             own = [getattr(score, name) for score in scores]

@@ -11,8 +11,7 @@ from spacy_pubent.evaluation.intervals import Estimate
 from spacy_pubent.models import served
 from spacy_pubent.models.served import served_encoder
 from spacy_pubent.models.weights import TRAINABLE
-from spacy_pubent.pipeline.loading import load_pipeline
-from spacy_pubent.pipeline.recognizer import tagger_of
+from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.text.mentions import Passage
 
 
@@ -26,7 +25,7 @@ def _measure(
         spacy.require_gpu(gpu)
     process = psutil.Process()
     before = process.memory_info().rss
-    tagger = tagger_of(load_pipeline(model))
+    tagger = load_tagger(model)
     encoder = served_encoder(tagger.model)
     encoder.precision = precision
     tagger.find([test[0].text])
@@ -43,7 +42,7 @@ def _measure(
 
 def audit_precision(model: str, test: Sequence[Passage], gpu: int = -1) -> Finding:
     """Each precision in a process of its own, so that its memory is its own and a crash is too."""
-    if tagger_of(load_pipeline(model)).encoder.is_trainable:
+    if load_tagger(model).encoder.is_trainable:
         raise PubentError(f"{model} is not exported. Run `spacy project run export` first.")
     rows, scores = [], {}
     for precision in served.PRECISIONS:

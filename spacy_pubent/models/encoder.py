@@ -27,3 +27,12 @@ class Encoder(Protocol):
 
 def encoder_of(model: Model) -> Encoder:
     return cast(Encoder, model.shims[0])
+
+
+def with_prefix(prefix: str, files: Files) -> Files:
+    """The files of a part, under names that keep them apart from those of the whole."""
+    return {prefix + name: content for name, content in files.items()}
+
+
+def under_prefix(prefix: str, files: Files) -> Files:
+    return {name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)}

@@ -2,9 +2,9 @@
 
 The graph is written from the weights, so it depends on no exporter and on no release of
 transformers. The compact network has fixed scales, so that many windows can share a call. A
-transformer takes its scales from each window. A few channels of its activations are far larger than the rest and would
-use up the 8 bits; each linear layer therefore moves part of that range into its weights
-(SmoothQuant, Xiao et al. 2023).
+transformer takes its scales from each window. A few channels of its activations are far larger than
+the rest and would use up the 8 bits; each linear layer therefore moves part of that range into its
+weights (SmoothQuant, Xiao et al. 2023).
 """
 
 from collections.abc import Sequence

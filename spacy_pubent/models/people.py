@@ -11,13 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_pubent.actors.name_index import without_genitive
+from spacy_pubent.models.batches import Batch
+from spacy_pubent.models.decoding import softmax
 from spacy_pubent.models.windows import Floats
-from spacy_pubent.text.mentions import OTHER_PERSON, PEOPLE
+from spacy_pubent.text.mentions import JOURNALIST, OTHER_PERSON, POLITICIAN
+from spacy_pubent.text.words import PARAGRAPH
 
 _LEAST_CHANCE = 0.002
 """Limits what one mention can say against a class."""
 _WEIGHT_OF_SURNAMES = 0.5
-"""Of all bare surnames together, against 1 for each mention that has more."""
+"""Of a bare surname, against 1 for a mention that has more. Several count by their square root."""
+_USUAL = {POLITICIAN: 0.3, JOURNALIST: 0.1, OTHER_PERSON: 0.6}
+"""What a model says of a stranger in a sentence that tells nothing. It counts only once."""
 
 
 class _Naming(NamedTuple):
@@ -30,43 +35,44 @@ class _Naming(NamedTuple):
 
 
 def decide_per_person(
-    forms: list[str], probabilities: Floats, classes: Sequence[str], is_name: Callable[[str], bool]
+    batch: Batch, probabilities: Floats, classes: Sequence[str], is_name: Callable[[str], bool]
 ) -> None:
     """Share each name's chance of being a person's among the classes as the whole text does."""
-    begins = [1 + 2 * n for n, label in enumerate(classes) if label in (*PEOPLE, OTHER_PERSON)]
-    columns = np.array([begins, [column + 1 for column in begins]])
+    people = [label for label in classes if label in _USUAL]
+    begins = np.array([1 + 2 * classes.index(label) for label in people])
+    columns, usual = np.stack([begins, begins + 1]), np.log([_USUAL[label] for label in people])
     tags = probabilities[:, columns]  # Words, then begin or inside, then the class.
-    for namings in _by_person(forms, tags.sum(axis=2), is_name):
+    for namings in _by_person(batch, tags.sum(axis=2), is_name):
         chances = tags[[naming.end - 1 for naming in namings]].sum(axis=1)
+        evidence = np.log(chances / chances.sum(axis=1, keepdims=True) + _LEAST_CHANCE) - usual
         is_bare = np.array([naming.end - naming.start == 1 for naming in namings])
         weights = np.where(is_bare, _WEIGHT_OF_SURNAMES / max(is_bare.sum(), 1) ** 0.5, 1.0)
-        evidence = weights @ np.log(chances / chances.sum(axis=1, keepdims=True) + _LEAST_CHANCE)
-        shares = np.exp((evidence - evidence.max()) / min(weights.sum(), 1.0))
-        shares /= shares.sum()
+        shares = softmax((usual + weights @ evidence / min(weights.sum(), 1.0))[None])[0]
         for start, end, _, has_title in namings:
             if not has_title:  # Someone with two careers has the class of the office beside them.
                 probabilities[start:end, columns] = tags[start:end].sum(2, keepdims=True) * shares
 
 
 def _by_person(
-    forms: list[str], chances: Floats, is_name: Callable[[str], bool]
+    batch: Batch, chances: Floats, is_name: Callable[[str], bool]
 ) -> Iterator[list[_Naming]]:
     """The namings of each person who has several. `chances` are to begin one, and to go on."""
+    forms, gaps = batch.words.forms, batch.words.gaps
     runs: list[list[int]] = []
     inside = np.flatnonzero(chances.sum(axis=1) > 0.5)
     for index, (begin, go_on) in zip(inside.tolist(), chances[inside].tolist(), strict=True):
-        if runs and runs[-1][1] == index and go_on > begin:
+        if runs and runs[-1][1] == index and go_on > begin and gaps[index] != PARAGRAPH:
             runs[-1][1] += 1
         else:
             runs.append([index, index + 1])
     by_surname = defaultdict(list)
     for start, end in runs:
-        if is_name(forms[end - 1]):
-            names = [form for form in forms[start:end] if is_name(form)]
-            has_title = not is_name(forms[start])
-            first_name = names[0] if names[1:] else ""
-            surname = without_genitive(without_genitive(forms[end - 1]))
-            by_surname[surname].append(_Naming(start, end, first_name, has_title))
+        words = [form.title() if form.isupper() else form for form in forms[start:end]]
+        if is_name(words[-1]):
+            first_name = next(filter(is_name, words[:-1]), "")
+            surname = without_genitive(without_genitive(words[-1]))
+            naming = _Naming(start, end, first_name, has_title=not is_name(words[0]))
+            by_surname[batch.text_at(start), surname].append(naming)
     for namings in by_surname.values():
         # With relatives in the text, a bare surname may mean either and is left as it is.
         first_names = {naming.first_name for naming in namings} - {""}

@@ -45,13 +45,14 @@ class Scheme:
             return softmax(logits)
         return np.hstack([softmax(logits[:, : self.tags]), softmax(logits[:, self.tags :])])
 
-    def with_role(self, mention: Mention, words: Words, probabilities: Floats) -> Mention:
-        """The role that the mention's words find most likely."""
-        if not self.roles:
-            return mention
-        first, last = word_range(words, mention.start, mention.end)
-        best = probabilities[first:last, self.tags :].sum(axis=0).argmax()
-        return mention._replace(role=self.roles[best])
+    def with_roles(self, mentions: list[Mention], probabilities: Floats) -> list[Mention]:
+        """Give each mention, whose offsets count words, the likeliest role of its words."""
+        if not (self.roles and mentions):
+            return mentions
+        chances = np.pad(probabilities[:, self.tags :], ((0, 1), (0, 0)))
+        edges = [edge for mention in mentions for edge in mention[:2]]
+        best = np.add.reduceat(chances, edges)[::2].argmax(axis=1).tolist()
+        return [m._replace(role=self.roles[n]) for m, n in zip(mentions, best, strict=True)]
 
     def targets(self, words: Words, mentions: Iterable[Mention]) -> Floats:
         """The probabilities to learn. A word without a role teaches nothing about roles.

@@ -15,8 +15,10 @@ from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.models import decoding
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.capitals import without_shouting
-from spacy_pubent.models.encoder import Encoder, Files, encoder_of
+from spacy_pubent.models.cascade import doubtful_words
+from spacy_pubent.models.encoder import Encoder, Files, encoder_of, under_prefix, with_prefix
 from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.people import decide_per_person
 from spacy_pubent.models.pieces import PieceTokenizer
@@ -27,7 +29,9 @@ from spacy_pubent.text.mentions import OTHER_PERSON, Mention, Passage
 from spacy_pubent.text.words import Words, split_words
 
 _SETTINGS, _TOKENIZER, _GAZETTEER = "cfg.json", "tokenizer.json", "gazetteer.json"
+_SCREENER = "screener."
 _WINDOWS_AT_ONCE = 256
+COMPACT_WINDOW = 320
 
 
 class WordTagger:
@@ -40,9 +44,13 @@ class WordTagger:
         context: int = 0,
         threshold: float = 0.5,
         hint_dropout: float = 0.0,
+        cascade: float = 0.0,
     ) -> None:
         self.model, self.window, self.context = model, window, context
         self.threshold, self.hint_dropout = threshold, hint_dropout
+        self.screener: WordTagger | None = None
+        """A faster tagger, whose answer stands in sentences where its doubt is below `cascade`."""
+        self.cascade = cascade
         self.scheme = Scheme()
         self.temperature = 1.0
         """Divides the logits, so that a mention's score is how often such mentions are right."""
@@ -62,13 +70,16 @@ class WordTagger:
         """How many windows a served encoder works on at once."""
         if not self.encoder.is_trainable:
             served_encoder(self.model).threads = threads
+        if self.screener:
+            self.screener.use_threads(threads)
 
     def find(self, texts: Iterable[str]) -> list[list[Mention]]:
         """The mentions of each text, at the offsets of words and not of tokens."""
         return self.find_in(list(map(split_words, texts)))
 
     def find_in(self, texts: Sequence[Words]) -> list[list[Mention]]:
-        return list(map(self.decode, texts, self.probabilities(texts)))
+        batch = Batch(texts)
+        return self.decode(batch, self.probabilities(batch))
 
     def tally(self, passages: Sequence[Passage]) -> Tally:
         tally = Tally()
@@ -76,45 +87,58 @@ class WordTagger:
             tally.add(passage.public.mentions, found, passage.document)
         return tally
 
-    def decode(self, words: Words, probabilities: Floats) -> list[Mention]:
+    def decode(self, batch: Batch, probabilities: Floats) -> list[list[Mention]]:
         """The mentions to report, with their roles."""
         scheme = self.scheme
-        return [
-            scheme.with_role(mention, words, probabilities)
-            for mention in decoding.decode(words, probabilities, scheme.classes, self.threshold)
-            if mention.label not in scheme.hidden
+        found = decoding.decode(batch.words, probabilities, scheme.classes, self.threshold)
+        reported = [mention for mention in found if mention.label not in scheme.hidden]
+        return batch.mentions_by_text(scheme.with_roles(reported, probabilities))
+
+    def probabilities(self, batch: Batch) -> Floats:
+        """A row for each word of the batch, with the columns of `scheme`."""
+        if not (self.screener and self.cascade):
+            return self.weigh(batch, self.logits(batch) / self.temperature)
+        screener = self.screener
+        logits = screener.logits(batch) / screener.temperature
+        first = batch.rows_by_text(screener.weigh(batch, logits))
+        chosen = [
+            doubtful_words(words, rows, self.scheme, self.cascade)
+            for words, rows in zip(batch.texts, first, strict=True)
         ]
+        rows = [edge + n for edge, own in zip(batch.edges, chosen, strict=False) for n in own]
+        logits[rows] = self.logits(batch, chosen)[rows] / self.temperature
+        return self.weigh(batch, logits)
 
-    def probabilities(self, texts: Sequence[Words]) -> list[Floats]:
-        """For each text, a row for each word with the columns of `scheme`."""
-        return list(map(self.weigh, texts, self.logits(texts)))
-
-    def weigh(self, words: Words, logits: Floats) -> Floats:
-        """Calibrated probabilities, in which all mentions of a person have one class."""
-        probabilities = self.scheme.probabilities(logits / self.temperature)
+    def weigh(self, batch: Batch, logits: Floats) -> Floats:
+        """Probabilities from calibrated logits, with one class for all mentions of a person."""
+        probabilities = self.scheme.probabilities(logits)
         if self.class_weights:
             decoding.reweigh(probabilities, self.class_weights)
         if self.scheme.hidden and self.rules:
-            forms = without_shouting(words, self.rules.index).forms
-            decide_per_person(forms, probabilities, self.scheme.classes, self.rules.is_name_word)
+            decide_per_person(batch, probabilities, self.scheme.classes, self.rules.is_name_word)
         return probabilities
 
-    def logits(self, texts: Sequence[Words]) -> list[Floats]:
-        """The encoder's output, as a row for each word of each text."""
-        columns = len(self.scheme.columns)
-        logits = [np.zeros((len(words), columns), dtype=np.float32) for words in texts]
-        windows = (
-            (rows, window)
-            for words, rows in zip(texts, logits, strict=True)
-            for window in self.windows(words)
-        )
-        for batch in minibatch(windows, _WINDOWS_AT_ONCE):
-            outputs = self.model.predict([window for _, window in batch])
-            for (rows, window), output in zip(batch, outputs, strict=True):
-                rows[window.start : window.end] = output
+    def logits(self, batch: Batch, chosen: Sequence[list[int]] | None = None) -> Floats:
+        """The encoder's output for each word, or only for the `chosen` positions of each text."""
+        logits = np.zeros((batch.edges[-1], len(self.scheme.columns)), dtype=np.float32)
+
+        def placed_windows() -> Iterator[tuple[Floats, slice | list[int], Window]]:
+            for number, rows in enumerate(batch.rows_by_text(logits)):
+                only = chosen[number] if chosen else None
+                for window in self.windows(batch.texts[number], only) if only != [] else ():
+                    labelled = slice(window.start, window.end)
+                    yield rows, only[labelled] if only else labelled, window
+
+        for placed in minibatch(placed_windows(), _WINDOWS_AT_ONCE):
+            outputs = self.model.predict([window for *_, window in placed])
+            for (rows, positions, _), output in zip(placed, outputs, strict=True):
+                rows[positions] = output
         return logits
 
-    def windows(self, words: Words, is_train: bool = False) -> Iterator[Window]:
+    def windows(
+        self, words: Words, only: list[int] | None = None, is_train: bool = False
+    ) -> Iterator[Window]:
+        """With `only`, the windows hold just those words, whose hints are of the whole text."""
         if self.pieces is None:
             raise PubentError("The model has no weights yet. Call nlp.initialize() with examples.")
         if self.rules:
@@ -123,6 +147,8 @@ class WordTagger:
         # Trained on some texts without the gazetteer, the model finds names that no list has.
         if is_train and np.random.random() < self.hint_dropout:
             hints[:, GAP + 1 :] = 0
+        if only:
+            words, hints = words.only(only), hints[only]
         pieces = self.pieces(words)
         return cut_windows(words, pieces, hints, self.pieces.frame, self.window, self.context)
 
@@ -149,12 +175,14 @@ class WordTagger:
         files: Files = {_SETTINGS: srsly.json_dumps(settings).encode()}
         if self.rules:
             files[_GAZETTEER] = self.rules.knowledge.to_gazetteer()
+        if self.screener:
+            files |= with_prefix(_SCREENER, self.screener.to_files())
         if self.pieces:
             files |= {_TOKENIZER: self.pieces.definition} | self.encoder.to_files()
         return files
 
     def from_files(self, files: Files) -> None:
-        """A file that is not given leaves its part as it is, except the gazetteer."""
+        """A file that is not given leaves its part as it is, but for gazetteer and screener."""
         if _SETTINGS in files:
             settings = srsly.json_loads(bytes(files[_SETTINGS]))
             parts = (settings.get(name, ()) for name in ("labels", "hidden", "roles"))
@@ -162,6 +190,8 @@ class WordTagger:
             self.class_weights = settings.get("class_weights", [])
         gazetteer = files.get(_GAZETTEER)
         self.rules = Rules(Knowledge.from_gazetteer(bytes(gazetteer))) if gazetteer else None
+        screener = under_prefix(_SCREENER, files)
+        self.screener = served_tagger(screener, COMPACT_WINDOW) if screener else None
         if _TOKENIZER in files:
             if not all(name in files for name in self.encoder.file_names):
                 raise PubentError(
@@ -172,8 +202,8 @@ class WordTagger:
             self.encoder.from_files({name: files[name] for name in self.encoder.file_names})
 
 
-def served_tagger(files: Files) -> WordTagger:
+def served_tagger(files: Files, window: int = ENCODER_LIMIT) -> WordTagger:
     """An exported model outside any pipeline, as another component's part."""
-    tagger = WordTagger(build_served())
+    tagger = WordTagger(build_served(), window)
     tagger.from_files(files)
     return tagger

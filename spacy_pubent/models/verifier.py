@@ -6,6 +6,7 @@ mention if the answer is yes. Training, export and storage are thus the recognis
 
 from collections.abc import Sequence
 
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.decoding import word_range
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.pairs import Pair
@@ -20,5 +21,6 @@ def verify(tagger: WordTagger, pairs: Sequence[Pair]) -> list[float]:
         word_range(words, p.mentions[0].start, 0)[0]
         for p, words in zip(passages, texts, strict=True)
     )
-    rows = tagger.probabilities(texts)
+    batch = Batch(texts)
+    rows = batch.rows_by_text(tagger.probabilities(batch))
     return [1 - float(own[mark, 0]) for mark, own in zip(marks, rows, strict=True)]

@@ -7,6 +7,8 @@ import spacy
 from spacy.language import Language
 
 from spacy_pubent.errors import unknown_pipeline
+from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.pipeline.storage import INDEX
 
 OWN_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}}
@@ -31,3 +33,10 @@ def load_pipeline(
         if model != "compact":
             recognizer.from_disk(model)
     return nlp
+
+
+def load_tagger(model: str) -> WordTagger:
+    """A pipeline's own encoder alone, without the compact model that may screen for it."""
+    tagger = tagger_of(load_pipeline(model))
+    tagger.screener = None
+    return tagger

@@ -19,7 +19,7 @@ from spacy_pubent.models.decoding import word_range
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.models.hints import hints_for
 from spacy_pubent.models.scheme import Scheme
-from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.models.tagging import COMPACT_WINDOW, WordTagger
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Window
 from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
 from spacy_pubent.pipeline.spans import is_annotated, read_mentions, text_of, write_mentions
@@ -35,10 +35,11 @@ _DOCS_AT_ONCE = 64
     assigns=["doc.spans", "doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={
         "model": {"@architectures": "pubent.OnnxEncoder.v1"},
-        "window": 320,
+        "window": COMPACT_WINDOW,
         "context": 0,
         "threshold": 0.5,
         "hint_dropout": 0.25,
+        "cascade": 0.05,
         "scorer": {"@scorers": "pubent.scorer.v1"},
     },
     default_score_weights=SCORE_WEIGHTS,
@@ -51,6 +52,7 @@ def make_recognizer(
     context: int,
     threshold: float,
     hint_dropout: float,
+    cascade: float,
     scorer: Callable | None,
 ) -> "Recognizer":
     if not (0 <= window <= ENCODER_LIMIT and context >= 0 and 0 < threshold <= 1):
@@ -58,9 +60,11 @@ def make_recognizer(
             f"'{name}' needs a window of 0 to {ENCODER_LIMIT} pieces, a context of 0 or more words "
             f"and a threshold above 0 and up to 1, not {window}, {context} and {threshold}."
         )
-    tagger = WordTagger(model, window, context, threshold, hint_dropout)
+    if not 0 <= cascade < 1:
+        raise PubentError(f"'{name}' needs a cascade from 0, which is none, to below 1.")
+    tagger = WordTagger(model, window, context, threshold, hint_dropout, cascade)
     recognizer = Recognizer(nlp.vocab, tagger, name, scorer)
-    # A saved pipeline goes on to replace the compact model with its own.
+    # A saved pipeline goes on to replace these files, which are only mapped so far.
     return recognizer if recognizer.is_trainable else recognizer.from_disk(COMPACT)
 
 

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.models.encoder import Files
+from spacy_pubent.models.encoder import Files, under_prefix, with_prefix
 from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.spans import our_spans, text_of
@@ -77,13 +77,13 @@ class Typer:
     def to_files(self) -> Files:
         own = self.verifier.to_files() if self.verifier else {}
         types = srsly.json_dumps(stored_types(self.types)).encode()
-        return {_TYPES: types} | {_VERIFIER + name: content for name, content in own.items()}
+        return {_TYPES: types} | with_prefix(_VERIFIER, own)
 
     @classmethod
     def from_files(cls, files: Files) -> "Typer":
         if _TYPES not in files:
             raise PubentError("That folder holds no typer. Make one with `pubent train-typer`.")
-        own = {k.removeprefix(_VERIFIER): v for k, v in files.items() if k.startswith(_VERIFIER)}
+        own = under_prefix(_VERIFIER, files)
         types = read_types(srsly.json_loads(bytes(files[_TYPES])))
         return cls(types, served_tagger(own) if own else None)
 

@@ -6,6 +6,7 @@ on the user's tokenizer nor on how the text was encoded, wrapped or decorated.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -59,7 +60,7 @@ _SIGNS = str.maketrans(
 )
 # Emoji, their modifiers, and characters without a shape.
 _DECORATION = {"So", "Sk", "Cf", "Cc", "Cs", "Co", "Cn", "Mn", "Me"}
-_LONGEST_WORD = 160
+_LONGEST_WORD, _LONGEST_WRAPPED_LINE = 160, 200
 _RAISED_E, _DIAERESIS = "\u0364", "\u0308"  # Fraktur prints an umlaut with the first.
 
 
@@ -68,12 +69,19 @@ class Words:
     """Parallel lists, with one entry per word or punctuation mark."""
 
     forms: list[str]
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     gaps: list[int]
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def only(self, positions: list[int]) -> "Words":
+        """The words at these positions, as a text of their own."""
+        starts, ends, gaps = (
+            [column[n] for n in positions] for column in (self.starts, self.ends, self.gaps)
+        )
+        return Words([self.forms[n] for n in positions], starts, ends, [PARAGRAPH, *gaps[1:]])
 
 
 def _seams(word: str) -> list[int]:
@@ -119,6 +127,10 @@ def split_words(text: str) -> Words:
         GLUED if end == start else SPACE if (between := text[end:start]) == " " else _gap(between)
         for end, start in zip(ends, starts[1:], strict=False)
     ]
+    if LINE in gaps and max(map(len, text.splitlines())) > _LONGEST_WRAPPED_LINE:
+        # In a text that is not wrapped, a line ends because a heading or a paragraph does.
+        pairs = zip(gaps, forms[1:], strict=True)
+        gaps = [PARAGRAPH if gap == LINE and not form.islower() else gap for gap, form in pairs]
     return Words(forms, starts, ends, [PARAGRAPH, *gaps] if forms else [])
 
 

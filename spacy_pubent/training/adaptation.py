@@ -47,6 +47,7 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     """
     nlp = load_pipeline(model, own_tokenizer=True)
     tagger, random = tagger_of(nlp), Random(seed)
+    tagger.screener = None  # It would answer as before.
     if not (labels := set(labels_in(labelled))):
         raise PubentError("The labelled passages have no mention. Label some that do.")
     tagger.check_labels(labels)

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 from spacy.util import minibatch
 
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.typer import TyperPipe
 from spacy_pubent.readers.documents import Document
@@ -40,14 +41,14 @@ def most_doubtful(tagger: WordTagger, pool: list[Passage], count: int) -> list[P
     """With the model's mentions. A word's doubt counts half after each sentence that has it."""
     doubts: list[dict[str, float]] = []
     labelled = []
-    for batch in minibatch(pool, 256):
-        texts = [split_words(passage.text) for passage in batch]
-        for passage, words, rows in zip(batch, texts, tagger.probabilities(texts), strict=True):
-            doubt = 1 - rows[:, : tagger.scheme.tags].max(axis=1)
-            doubts.append(
-                {words.forms[n]: float(doubt[n]) for n in np.flatnonzero(doubt > _LEAST_DOUBT)}
-            )
-            found = tagger.decode(words, rows)
+    for passages in minibatch(pool, 256):
+        batch = Batch([split_words(passage.text) for passage in passages])
+        rows = tagger.probabilities(batch)
+        of_words = batch.rows_by_text(1 - rows[:, : tagger.scheme.tags].max(axis=1))
+        for words, doubt in zip(batch.texts, of_words, strict=True):
+            doubtful = np.flatnonzero(doubt > _LEAST_DOUBT)
+            doubts.append({words.forms[n]: float(doubt[n]) for n in doubtful})
+        for passage, found in zip(passages, tagger.decode(batch, rows), strict=True):
             labelled.append(replace(passage, mentions=tuple(found)))
     seen: Counter[str] = Counter()
 

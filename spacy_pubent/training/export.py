@@ -13,6 +13,7 @@ from transformers import PreTrainedTokenizerFast
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.graph import array, quantize_rows
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.restoring import Network, description_of, vectors_of
@@ -85,13 +86,13 @@ def serve(
 
 
 def _calibrate(tagger: WordTagger, dev: Sequence[Passage]) -> None:
-    texts = [split_words(passage.text) for passage in dev]
-    logits = tagger.logits(texts)
+    batch = Batch([split_words(passage.text) for passage in dev])
+    logits = tagger.logits(batch)
 
     def error(temperature: float) -> float:
-        tagger.temperature, tally = temperature, Tally()
-        for passage, words, rows in zip(dev, texts, logits, strict=True):
-            tally.add(passage.public.mentions, tagger.decode(words, tagger.weigh(words, rows)))
+        found, tally = tagger.decode(batch, tagger.weigh(batch, logits / temperature)), Tally()
+        for passage, mentions in zip(dev, found, strict=True):
+            tally.add(passage.public.mentions, mentions)
         return tally.calibration_error()
 
     tagger.temperature = min(_TEMPERATURES, key=error)

@@ -26,7 +26,7 @@ def test_each_word_is_labelled_once_within_the_encoders_limit(lengths, size, con
     assert pooled == list(range(len(words)))
     for window in windows:
         assert len(window.pieces) <= ENCODER_LIMIT + 2
-        assert (window.hints[1:-1, 0] == window.pieces[1:-1]).all()
+        assert (window.piece_hints[1:-1, 0] == window.pieces[1:-1]).all()
 
 
 def test_windows_are_even_runs_of_whole_sentences():

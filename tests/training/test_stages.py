@@ -7,6 +7,7 @@ from spacy.training import Example
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.docbins import to_doc, write_docbin
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.decoding import softmax
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage
@@ -17,7 +18,7 @@ from spacy_pubent.training.schedules import linear_over_corpus, reduce_on_platea
 
 def probabilities(nlp, passages):
     texts = [split_words(passage.text) for passage in passages]
-    return softmax(np.concatenate(tagger_of(nlp).logits(texts)))
+    return softmax(tagger_of(nlp).logits(Batch(texts)))
 
 
 def examples(nlp, passages):

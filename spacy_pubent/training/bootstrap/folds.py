@@ -11,7 +11,8 @@ from spacy.language import Language
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.writing import atomically
-from spacy_pubent.models.decoding import decode
+from spacy_pubent.models.batches import Batch
+from spacy_pubent.models.decoding import count_tags, decode
 from spacy_pubent.models.windows import Floats
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
@@ -95,7 +96,7 @@ class Folds:
             if not path.exists():
                 nlp = train_weak(recipe, train, labels)
                 train_clean(nlp, recipe, self.clean, self.rules)
-                rows = np.concatenate(tagger_of(nlp).probabilities(texts))
+                rows = tagger_of(nlp).probabilities(Batch(texts))[:, : count_tags(labels)]
                 self.folder.mkdir(parents=True, exist_ok=True)
                 with atomically(path) as partial, partial.open("wb") as file:
                     np.save(file, rows.astype(np.float16))

@@ -20,7 +20,7 @@ from spacy_pubent.models.pieces import PieceTokenizer
 from spacy_pubent.models.scheme import Scheme
 from spacy_pubent.models.served import build_served
 from spacy_pubent.models.student import Student
-from spacy_pubent.models.tagging import WordTagger
+from spacy_pubent.models.tagging import COMPACT_WINDOW, WordTagger
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.variants import Augmentation, Chances
@@ -28,7 +28,6 @@ from spacy_pubent.training.distillation.trimming import principal_components, tr
 from spacy_pubent.training.export import serve
 
 _WARMUP_SHARE = 0.03
-_WINDOW = 320
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def _untrained(
     names: Knowledge, passages: Sequence[Passage], settings: StudentRecipe
 ) -> tuple[WordTagger, Student]:
     """Start from the pretrained encoder's piece vectors, so that no teacher is needed."""
-    student = WordTagger(build_served(), _WINDOW, hint_dropout=settings.hint_dropout)
+    student = WordTagger(build_served(), COMPACT_WINDOW, hint_dropout=settings.hint_dropout)
     student.scheme = Scheme().extended([m for passage in passages for m in passage.mentions])
     student.rules = Rules(Knowledge.starter())
     encoder = huggingface_from_pretrained(settings.encoder, {}, {})

@@ -13,6 +13,7 @@ from spacy.util import minibatch
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.catalogue import is_present
 from spacy_pubent.labels.open_corpora import Address
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.decoding import candidates
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.mentions import Passage
@@ -83,12 +84,11 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
 def teach(teacher: WordTagger, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
     """Give each passage every span that the teacher finds at all likely, with its probability."""
     scheme = teacher.scheme
-    for batch in minibatch(excerpts, 128):
-        texts = [split_words(passage.text) for _, _, passage in batch]
-        rows = teacher.probabilities(texts)
-        for (address, start, passage), words, own in zip(batch, texts, rows, strict=True):
-            mentions = tuple(
-                scheme.with_role(m, words, own)._replace(score=min(round(m.score, 2), 0.99))
-                for m in candidates(words, own, scheme.classes, _LEAST_PROBABILITY)
-            )
-            yield address, start, replace(passage, mentions=mentions)
+    for some in minibatch(excerpts, 128):
+        batch = Batch([split_words(passage.text) for _, _, passage in some])
+        rows = teacher.probabilities(batch)
+        likely = candidates(batch.words, rows, scheme.classes, _LEAST_PROBABILITY)
+        found = batch.mentions_by_text(scheme.with_roles(likely, rows))
+        for (address, start, passage), mentions in zip(some, found, strict=True):
+            rounded = tuple(m._replace(score=min(round(m.score, 2), 0.99)) for m in mentions)
+            yield address, start, replace(passage, mentions=rounded)
