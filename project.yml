@@ -16,7 +16,7 @@ vars:
   drop_layers: 0
   served_window: 240
   teacher: training/de_pubent
-  teacher_words: 1300000
+  teacher_words: 2300000
   taught: training/teacher.jsonl.gz
   compact: training/compact
   ranker: training/ranker.json

@@ -11,7 +11,7 @@ from spacy_pubent.training.corpora import clean_corpus
 from spacy_pubent.training.distillation.teaching import choose_excerpts, teach
 
 
-def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 1_300_000) -> None:
+def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 2_300_000) -> None:
     tagger = load_tagger(teacher)
     assert tagger.rules
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)

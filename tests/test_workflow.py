@@ -52,14 +52,18 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     text = "Die SPD tagt."
     articles = {f"data/dev/{n}.pretty.json": p.text for n, p in enumerate(sample[:30])}
     articles["data/dev/test.pretty.json"] = text
+    sentences = [line for p in sample[30:60] for line in p.text.splitlines() if len(line) < 400]
+    news = "".join(f"{number}\t{line}\n" for number, line in enumerate([*sentences, text]))
+    make_archive(folder / "assets", "leipzig-2024", {"x/deu_news_2024_10K-sentences.txt": news})
     make_archive(
         folder / "assets",
         "wikinews",
         {k: json.dumps({"originalText": v}) for k, v in articles.items()},
     )
     for path in (folder / "corpus/labels").iterdir():
+        rows = [row for row in srsly.read_jsonl(path) if "source" in row]
         srsly.write_jsonl(
-            path, [r for r in srsly.read_jsonl(path) if r.get("source", "wikinews") != "wikinews"]
+            path, [r for r in rows if r["source"] not in ("wikinews", "leipzig-2024")]
         )
     row = {
         "source": "wikinews",
@@ -163,8 +167,8 @@ def log(project):
 
 
 def test_all_says_what_it_used_and_ends_with_a_working_model(log):
-    assert "Using: the starter gazetteer, the sample corpus, wikinews\n" in log
-    assert "gnad, ntrex. To get them, run `pubent fetch evaluation`" in log
+    assert "Using: the starter gazetteer, the sample corpus, wikinews, leipzig-2024\n" in log
+    assert "gnad, tagesschau, trends, ntrex. To get them, run `pubent fetch evaluation`" in log
     assert re.search(r"POLITICIAN +\S+ +Bundeskanzler Olaf Scholz = Olaf Scholz", log)
     assert 'Ready: spacy.load("de_pubent")' in log
 
@@ -183,7 +187,7 @@ def test_the_wheel_has_a_version_its_sources_and_no_need_for_torch(project, log)
         meta = json.loads(archive.read("de_pubent/meta.json"))
     others = [line for line in meta["requirements"] if not line.startswith("spacy>=")]
     assert others == [f"spacy-pubent>={__version__}"]
-    assert list(meta["pubent"]["assets"]["present"]) == ["wikinews"]
+    assert list(meta["pubent"]["assets"]["present"]) == ["wikinews", "leipzig-2024"]
 
 
 def test_an_interrupted_run_goes_on_after_its_last_finished_step(project, log):

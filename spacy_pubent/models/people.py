@@ -14,15 +14,13 @@ from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.decoding import softmax
 from spacy_pubent.models.windows import Floats
-from spacy_pubent.text.mentions import JOURNALIST, OTHER_PERSON, POLITICIAN
+from spacy_pubent.text.mentions import OTHER_PERSON, PEOPLE
 from spacy_pubent.text.words import PARAGRAPH
 
 _LEAST_CHANCE = 0.002
 """Limits what one mention can say against a class."""
-_WEIGHT_OF_SURNAMES = 0.5
+_WEIGHT_OF_SURNAMES = 0.7
 """Of a bare surname, against 1 for a mention that has more. Several count by their square root."""
-_USUAL = {POLITICIAN: 0.3, JOURNALIST: 0.1, OTHER_PERSON: 0.6}
-"""What a model says of a stranger in a sentence that tells nothing. It counts only once."""
 
 
 class _Naming(NamedTuple):
@@ -38,16 +36,15 @@ def decide_per_person(
     batch: Batch, probabilities: Floats, classes: Sequence[str], is_name: Callable[[str], bool]
 ) -> None:
     """Share each name's chance of being a person's among the classes as the whole text does."""
-    people = [label for label in classes if label in _USUAL]
-    begins = np.array([1 + 2 * classes.index(label) for label in people])
-    columns, usual = np.stack([begins, begins + 1]), np.log([_USUAL[label] for label in people])
+    begins = [1 + 2 * n for n, label in enumerate(classes) if label in (*PEOPLE, OTHER_PERSON)]
+    columns = np.array([begins, [column + 1 for column in begins]])
     tags = probabilities[:, columns]  # Words, then begin or inside, then the class.
     for namings in _by_person(batch, tags.sum(axis=2), is_name):
         chances = tags[[naming.end - 1 for naming in namings]].sum(axis=1)
-        evidence = np.log(chances / chances.sum(axis=1, keepdims=True) + _LEAST_CHANCE) - usual
+        evidence = np.log(chances / chances.sum(axis=1, keepdims=True) + _LEAST_CHANCE)
         is_bare = np.array([naming.end - naming.start == 1 for naming in namings])
         weights = np.where(is_bare, _WEIGHT_OF_SURNAMES / max(is_bare.sum(), 1) ** 0.5, 1.0)
-        shares = softmax((usual + weights @ evidence / min(weights.sum(), 1.0))[None])[0]
+        shares = softmax((weights @ evidence / min(weights.sum(), 1.0))[None])[0]
         for start, end, _, has_title in namings:
             if not has_title:  # Someone with two careers has the class of the office beside them.
                 probabilities[start:end, columns] = tags[start:end].sum(2, keepdims=True) * shares

@@ -4,7 +4,7 @@ import heapq
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -76,13 +76,19 @@ def evenly_sized(passages: Iterable[Passage]) -> Iterator[Passage]:
         else:
             sentences.append(passage)
     for start in range(0, len(sentences), _SENTENCES_JOINED):
-        text, mentions = "", []
-        for sentence in sentences[start : start + _SENTENCES_JOINED]:
-            # An empty line would show where sentences begin, which running text does not.
-            text += (" " if text[-1] == "." else "\n\n") if text else ""
-            mentions += [mention.moved(len(text)) for mention in sentence.mentions]
-            text += sentence.text
-        yield Passage(text, tuple(mentions), sentences[start].document)
+        yield joined(sentences[start : start + _SENTENCES_JOINED])[0]
+
+
+def joined(passages: Sequence[Passage]) -> tuple[Passage, list[int]]:
+    """The passages as one, and where each of them starts in it."""
+    text, mentions, starts = "", [], []
+    for passage in passages:
+        # An empty line would show where sentences begin, which running text does not.
+        text += (" " if text[-1] == "." else "\n\n") if text else ""
+        starts.append(len(text))
+        mentions += [mention.moved(len(text)) for mention in passage.mentions]
+        text += passage.text
+    return Passage(text, tuple(mentions), passages[0].document), starts
 
 
 def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:

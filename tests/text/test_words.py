@@ -55,3 +55,21 @@ def test_titles_and_ordinals_end_no_sentence():
 
 def test_fraktur_reads_as_modern_letters():
     assert split_words("Miniſter⸗\npraͤſident").forms == ["Ministerpräsident"]
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("Baer- bock", ["Baerbock"]),
+        ("Innen- als auch Links- statt", ["Innen", "-", "als", "auch", "Links", "-", "statt"]),
+        ("FDPDie sagteScholz", ["FDP", "Die", "sagte", "Scholz"]),
+        ("SPDler McAllister PolitikerInnen AfD #MerkelMussWeg", None),
+    ],
+)
+def test_words_that_were_broken_or_glued(text, forms):
+    assert split_words(text).forms == (forms or text.split())
+
+
+def test_a_line_ends_a_heading_only_in_text_that_is_not_wrapped():
+    assert split_words("Der Kanzler\nScholz kam.").gaps[2] == LINE
+    assert split_words("Der Kanzler\nScholz kam." + " Es regnet." * 30).gaps[2] == PARAGRAPH

@@ -21,11 +21,13 @@ from spacy_pubent.models.scheme import Scheme
 from spacy_pubent.models.served import build_served
 from spacy_pubent.models.student import Student
 from spacy_pubent.models.tagging import COMPACT_WINDOW, WordTagger
+from spacy_pubent.progress import progress
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.variants import Augmentation, Chances
 from spacy_pubent.training.distillation.trimming import principal_components, trim_pieces
 from spacy_pubent.training.export import serve
+from spacy_pubent.training.sampling import evenly_sized
 
 _WARMUP_SHARE = 0.03
 
@@ -63,13 +65,14 @@ def distill(
     be a larger one, and supplies the names to swap in.
     """
     fix_random_seed(settings.seed)
-    passages = [*taught, *list(clean) * settings.clean_repeats]
+    passages = [*evenly_sized(taught), *list(evenly_sized(clean)) * settings.clean_repeats]
     student, network = _untrained(names, [*taught, *clean], settings)
     vary, random = Augmentation(Rules(names), chances, settings.seed), Random(settings.seed)
 
     def epoch() -> Iterator[list[Passage]]:
         random.shuffle(passages)
-        return ([*map(vary, batch)] for batch in minibatch(passages, settings.batch))
+        shown = progress(passages, "This epoch")
+        return ([*map(vary, batch)] for batch in minibatch(shown, settings.batch))
 
     steps = ceil(len(passages) / settings.batch) * settings.epochs
     epochs = (epoch() for _ in range(settings.epochs))

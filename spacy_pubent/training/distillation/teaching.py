@@ -8,6 +8,7 @@ from math import sqrt
 from pathlib import Path
 from random import Random
 
+from spacy.training.batchers import minibatch_by_words
 from spacy.util import minibatch
 
 from spacy_pubent.actors.rules import Rules
@@ -20,12 +21,19 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.corpora import CleanCorpus
-from spacy_pubent.training.sampling import free_documents
+from spacy_pubent.training.sampling import free_documents, joined
 
 Excerpt = tuple[Address, int, Passage]
 
-# News and tweets are closest to what users have, and too few to fill their share.
-_SHARES = {"wikinews": 0.1, "tweets": 0.06, "drucksachen": 0.04, "bundestag": 0.3, "wikipedia": 0.5}
+# News and tweets are closest to what users have, and fill their shares with all that there is.
+_SHARES = {
+    "leipzig": 0.55,
+    "leipzig-2024": 0.22,
+    "tweets": 0.04,
+    "bundestag": 0.08,
+    "wikipedia": 0.11,
+}
+_WORDS_READ_TOGETHER = 100
 _WORDS_PER_PASSAGE = 100
 _LONGEST_PASSAGE = 400
 _POOL_PER_CHOSEN_WORD = 8
@@ -61,6 +69,9 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
             continue
         wanted = int(words * share)
         pool = list(_excerpts(source, assets, clean, wanted * _POOL_PER_CHOSEN_WORD))
+        if sum(map(_count_words, pool)) <= wanted:
+            chosen += pool
+            continue
         matched = []
         for _, _, passage in pool:
             own = split_words(passage.text)
@@ -83,12 +94,23 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
 
 def teach(teacher: WordTagger, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
     """Give each passage every span that the teacher finds at all likely, with its probability."""
-    scheme = teacher.scheme
-    for some in minibatch(excerpts, 128):
-        batch = Batch([split_words(passage.text) for _, _, passage in some])
+    # A transformer takes nearly as long for one sentence as for a window of them.
+    groups = minibatch_by_words(excerpts, _WORDS_READ_TOGETHER, 0.5, get_length=_count_words)
+    for some in minibatch(groups, 64):
+        texts = [joined([passage for _, _, passage in group]) for group in some]
+        batch = Batch([split_words(whole.text) for whole, _ in texts])
         rows = teacher.probabilities(batch)
-        likely = candidates(batch.words, rows, scheme.classes, _LEAST_PROBABILITY)
-        found = batch.mentions_by_text(scheme.with_roles(likely, rows))
-        for (address, start, passage), mentions in zip(some, found, strict=True):
-            rounded = tuple(m._replace(score=min(round(m.score, 2), 0.99)) for m in mentions)
-            yield address, start, replace(passage, mentions=rounded)
+        likely = candidates(batch.words, rows, teacher.scheme.classes, _LEAST_PROBABILITY)
+        found = batch.mentions_by_text(teacher.scheme.with_roles(likely, rows))
+        for group, (_, shifts), mentions in zip(some, texts, found, strict=True):
+            for (address, start, passage), shift in zip(group, shifts, strict=True):
+                inside = tuple(
+                    m.moved(-shift)._replace(score=min(round(m.score, 2), 0.99))
+                    for m in mentions
+                    if shift <= m.start and m.end <= shift + len(passage.text)
+                )
+                yield address, start, replace(passage, mentions=inside)
+
+
+def _count_words(excerpt: Excerpt) -> int:
+    return len(excerpt[2].text.split())
