@@ -44,7 +44,8 @@ def restore(files: Files) -> Network:
             network = Tagger.from_config(AutoConfig.for_model(**config))
         else:
             hints, width = weights["hints.weight"].shape
-            network = Student(vectors, hints, len(weights["head.bias"]), width, **config)
+            shape = {name: config[name] for name in config.keys() & {"reaches", "readers", "tags"}}
+            network = Student(vectors, hints, len(weights["head.bias"]), width, **shape)
     network.load_state_dict(weights | {vectors_of(network): vectors}, assign=True)
     for module in network.modules():
         for name, buffer in module.named_buffers(recurse=False):  # `forward` uses none of them.
