@@ -9,12 +9,14 @@ import pyarrow as pa
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.tables import cell_text
 from spacy_pubent.readers.columns import Columns
-from spacy_pubent.readers.documents import Documents
 from spacy_pubent.readers.json_records import arrow_records
-from spacy_pubent.runs.assembly import ROW, Assembly, passed_names
+from spacy_pubent.runs.assembly import Assembly
+from spacy_pubent.runs.corpus import Corpus
+from spacy_pubent.runs.schema import ROW
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import cut_shards, shard_schema
 from spacy_pubent.summaries.counting import CountingRules
+from spacy_pubent.text.dates import iso_date
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -53,6 +55,10 @@ def _like(frame: Any, table: pa.Table) -> Any:
     return table.to_pandas() if _library(frame) == "pandas" else table
 
 
+def _names(columns: str | Sequence[str]) -> tuple[str, ...]:
+    return (columns,) if isinstance(columns, str) else tuple(columns)
+
+
 def annotate(
     frame: Any,
     model: "str | Language" = "compact",
@@ -63,21 +69,25 @@ def annotate(
     day_first: bool | None = None,
     knowledge: str | None = None,
     names: str | None = None,
+    date: object = None,
     country: str | None = None,
+    country_column: str | None = None,
     text: bool = True,
+    keep_columns: str | Sequence[str] = (),
 ) -> tuple[Any, Any]:
     """The tables `mentions` and `documents` of `pubent annotate`, for one document a row."""
     from spacy_pubent.runs.annotator import Annotator
 
     table = _to_arrow(frame)
-    texts = (text_columns,) if isinstance(text_columns, str) else tuple(text_columns)
-    columns = Columns(texts, id_column, date_column, day_first)
-    documents = Documents(lambda: [(_NAME, arrow_records(_NAME, table.to_batches()))], columns)
-    name, nlp = (model, None) if isinstance(model, str) else ("The pipeline", model)
-    annotator = Annotator(Settings(name, knowledge, names, country, text).absolute(), nlp=nlp)
-    passed = passed_names(documents.passed, text)
-    shards = [annotator(shard, shard_schema(text, passed)) for shard in cut_shards(documents)]
-    assembly = Assembly(lambda names: (shard.select(names) for shard in shards), text, passed)
+    columns = Columns(_names(text_columns), id_column, date_column, day_first)
+    name, nlp = (model, None) if isinstance(model, str) else ("pipeline", model)
+    settings = Settings(
+        name, knowledge, names, country, text, iso_date(date), country_column, _names(keep_columns)
+    ).checked()
+    corpus = Corpus(lambda: [(_NAME, arrow_records(_NAME, table.to_batches()))], columns, settings)
+    annotator, schema = Annotator(settings, nlp=nlp), shard_schema(text, corpus.passed)
+    shards = [annotator(shard, schema) for shard in cut_shards(corpus)]
+    assembly = Assembly(lambda read: (shard.select(read) for shard in shards), text, corpus.passed)
     for is_failure in (True, False):
         for problem in assembly.problems(is_failure).to_pylist():
             outcome = "is left out" if is_failure else "is kept"

@@ -60,7 +60,10 @@ def agree(
 
 def validate(
     run: Run,
-    output: Annotated[Path | None, Option(help="The folder.  [default: RUN/validation]")] = None,
+    output: Annotated[
+        Path | None,
+        Option(help="The folder.  [default: RUN/validation, or RUN-validation without text]"),
+    ] = None,
     coded: Annotated[
         list[Path] | None, Option(help="The coded sample, to score it. Can be repeated.")
     ] = None,
@@ -76,7 +79,7 @@ def validate(
     from spacy_pubent.labels.formats import read_items
     from spacy_pubent.validation import estimates, sampling
 
-    output = output or run / "validation"
+    output = output or sampling.sample_folder(run)
     if not coded:
         words = sampling.draw(run, output, documents, by, passages, blind, inputs or (), seed)
         print(

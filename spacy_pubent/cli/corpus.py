@@ -20,6 +20,8 @@ SOME_FAILED = 3
 Output = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
 KnowledgeFile = Annotated[str | None, Option(help="A knowledge base in place of the model's.")]
 Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
+CountryColumn = Annotated[str | None, Option(help="The column with each document's country.")]
+Date = Annotated[str | None, Option(help="The date of documents without one, such as 2021-03.")]
 Workers = Annotated[int, Option(min=0, help="Processes; 0 suits them to the cores and the model.")]
 Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run on.")]
 
@@ -38,21 +40,28 @@ def annotate(
         bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
     ] = None,
     text: Annotated[bool, Option(help="Whether the output may hold text from the corpus.")] = True,
+    keep_column: Annotated[
+        list[str] | None, Option(help="A column to keep despite --no-text. Can be repeated.")
+    ] = None,
     knowledge: KnowledgeFile = None,
     names: Names = None,
+    date: Date = None,
     country: Country = None,
+    country_column: CountryColumn = None,
     workers: Workers = 0,
     scheduler: Scheduler = None,
 ) -> None:
     """Find and identify the public entities in a corpus."""
     from spacy_pubent.readers.columns import Columns
     from spacy_pubent.runs import running
+    from spacy_pubent.runs.inputs import Inputs
     from spacy_pubent.runs.settings import Settings
 
-    settings = Settings(model, knowledge, names, country, text)
+    kept = tuple(keep_column or ())
+    settings = Settings(model, knowledge, names, country, text, date, country_column, kept)
     columns = Columns(tuple(text_column or ()), id_column, date_column, day_first)
-    execution = running.Execution(workers, scheduler)
-    _conclude(running.annotate(inputs, output, settings, columns, table_format, execution), output)
+    plan = running.Plan(Inputs.of(inputs), columns, settings.checked(), table_format)
+    _conclude(running.annotate(plan, output, running.Execution(workers, scheduler)), output)
 
 
 def relink(
@@ -60,27 +69,31 @@ def relink(
     output: Output,
     names: Names = None,
     knowledge: KnowledgeFile = None,
+    date: Date = None,
     country: Country = None,
+    country_column: CountryColumn = None,
     inputs: Moved = None,
+    model: Annotated[str | None, Option(help="Where the run's model lies now.")] = None,
     workers: Workers = 0,
     scheduler: Scheduler = None,
 ) -> None:
     """Link a run's mentions again, after you have corrected an actor."""
-    from spacy_pubent.runs import running
+    from spacy_pubent.runs import relinking, running
 
-    given = {"names": names, "knowledge": knowledge, "country": country}
+    given = {"model": model, "names": names, "knowledge": knowledge, "date": date}
+    given |= {"country": country, "country_column": country_column}
     changes = {name: value for name, value in given.items() if value}
     execution = running.Execution(workers, scheduler)
-    _conclude(running.relink(run, output, changes, inputs or (), execution), output)
+    _conclude(relinking.relink(run, output, changes, inputs or (), execution), output)
 
 
 def _conclude(manifest: dict[str, Any], output: Path) -> None:
     counts = manifest["counts"]
     print(f"{output} has {counts['mentions']:,} mentions in {counts['documents']:,} documents.")
     if counts["undated"]:
-        print(f"Without a date: {counts['undated']:,}. --date-column names the column of dates.")
-    if manifest["columns_left_out"]:
-        print(f"Left out since they hold text: {', '.join(manifest['columns_left_out'])}.")
+        print(f"Without a date: {counts['undated']:,}. Give --date-column, or one --date for all.")
+    if left_out := ", ".join(manifest["columns_left_out"]):
+        print(f"Columns left out, as they may hold text: {left_out}. --keep-column keeps one.")
     if counts["warnings"]:
         print(f"Unreadable dates or sheets: {counts['warnings']:,}. See {output / 'warnings.csv'}.")
     if counts["failures"]:

@@ -73,7 +73,7 @@ class Output:
             for name in outdated:
                 (self.folder / name).unlink(missing_ok=True)
             kept = {n: h for n, h in self._hashes().items() if (self.folder / n).exists()}
-            write_json(self._record, {"sha256": kept | written})
+            write_json(self._record, {"sha256": dict(sorted((kept | written).items()))})
             for name in written:
                 _move_whole(scratch / name, self.folder / name)
 
@@ -107,12 +107,12 @@ def begins_with(path: Path, start: bytes) -> bool:
         return b"".join(file.read(1000).split()).startswith(start)
 
 
-def check_empty(path: Path) -> None:
+def check_empty(path: Path, remedy: str = "Choose another --output, or delete it.") -> None:
     """Refuse a file that exists, and a folder with anything in it."""
     if path.is_dir() and any(path.iterdir()):
-        raise PubentError(f"{path} is not empty. Choose another --output, or delete it.")
+        raise PubentError(f"{path} is not empty. {remedy}")
     if os.path.lexists(path) and not path.is_dir():
-        raise PubentError(f"{path} exists already. Choose another --output, or delete it.")
+        raise PubentError(f"{path} exists already. {remedy}")
 
 
 @contextmanager

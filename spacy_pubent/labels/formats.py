@@ -11,13 +11,15 @@ from spacy_pubent.files.writing import atomically, check_empty, write_text
 from spacy_pubent.labels.estner import read_estner
 from spacy_pubent.labels.jsonl import read_labels, write_labels
 from spacy_pubent.labels.label_studio import config_of, read_tasks, write_tasks
-from spacy_pubent.labels.review import Coded, facts_in, numbered
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, labels_to_offer, numbered
 from spacy_pubent.labels.sheets import read_sheet, write_sheet
 from spacy_pubent.labels.token_files import conll, hipe_tsv, read_columns
 from spacy_pubent.text.mentions import LABELS, Passage
 
 _TOKEN_A_LINE = (".conll", ".bio", ".iob", ".tsv", ".txt")
-_WRITTEN = (".xlsx", ".json", ".jsonl", ".spacy", ".conll", ".tsv")
+_FACTS_KEPT: dict[str, Sequence[str]] = dict.fromkeys((".xlsx", ".json", ".jsonl"), FACTS)
+_FACTS_KEPT |= {".spacy": ["role"], ".conll": [], ".tsv": ["actor"]}
+"""The formats that are written, each with the facts that it has a place for."""
 _PLACES_SHOWN = 10
 
 
@@ -52,7 +54,9 @@ def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
         else:
             return {f"{path}:{who}": own for who, own in read_tasks(stored, str(path)).items()}
     else:
-        raise PubentError(f"{path} is of no known kind. Give one of {', '.join(_WRITTEN)} or .csv.")
+        raise PubentError(
+            f"{path} is of no known kind. Give one of {', '.join(_FACTS_KEPT)} or .csv."
+        )
     return {str(path): Coded(passages)}
 
 
@@ -93,8 +97,8 @@ def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[
 
 def check_new(path: Path) -> None:
     """Refuse to overwrite `path`, which may hold a coder's work, or the config beside it."""
-    if path.suffix.lower() not in _WRITTEN:
-        raise PubentError(f"{path} needs one of the suffixes {', '.join(_WRITTEN)}.")
+    if path.suffix.lower() not in _FACTS_KEPT:
+        raise PubentError(f"{path} needs one of the suffixes {', '.join(_FACTS_KEPT)}.")
     check_empty(path)
     if path.suffix.lower() == ".json":
         check_empty(config_of(path))
@@ -111,9 +115,9 @@ def write_items(
     """.xlsx and .json are for review; the others hold finished labels."""
     check_new(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    lost = [name for name in facts_in(items) if name != "actor"]
-    if lost and path.suffix.lower() not in (".xlsx", ".json", ".jsonl"):
+    if lost := [name for name in facts_in(items) if name not in _FACTS_KEPT[path.suffix.lower()]]:
         print(f"{path} has no place for: {', '.join(lost)}. Keep the file that it came from.")
+    labels = labels_to_offer(items, labels)
     match path.suffix.lower():
         case ".xlsx":
             write_sheet(path, numbered(items), facts, types, labels, checked)

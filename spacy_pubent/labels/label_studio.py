@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy_pubent.actors.facts import parse_gender
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.pages import render_page
 from spacy_pubent.files.tables import tidy
 from spacy_pubent.files.writing import write_json, write_text
-from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, refuse
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts, refuse
 from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
 
 Result = dict[str, Any]
@@ -25,9 +24,7 @@ def config_of(tasks: Path) -> Path:
 def write_tasks(
     path: Path, items: Sequence[Passage], facts: Sequence[str] = (), labels: Sequence[str] = LABELS
 ) -> None:
-    mentions = [mention for item in items for mention in item.mentions]
     facts = facts_in(items, facts)
-    labels = list(dict.fromkeys([*labels, *(mention.label for mention in mentions)]))
     tasks = [
         {
             "data": {"text": i.text, "item": i.key, "document": i.document, "date": i.date}
@@ -96,7 +93,7 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
     facts: dict[str, dict[str, str]] = defaultdict(dict)
     for result in results:
         if result.get("from_name") in FACTS and result["type"] == "textarea":
-            facts[result["id"]][result["from_name"]] = tidy(" ".join(result["value"]["text"][-1:]))
+            facts[result["id"]][result["from_name"]] = " ".join(result["value"]["text"][-1:])
     mentions: list[Mention] = []
     regions = [(_span(text, r["value"]), r) for r in results if r["type"] == "labels"]
     for (start, end), region in sorted(regions, key=lambda own: (own[0][0], -own[0][1])):
@@ -104,11 +101,10 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
             raise PubentError(f"'{text[start:end]}' needs exactly one label.")
         if any(other[:2] == (start, end) for other in mentions):
             raise PubentError(f"'{text[start:end]}' is labelled twice. Remove one.")
-        own = facts[region.get("id", "")]
-        actor, party, gender, kind = (own.get(name, "") for name in FACTS)
+        entered = parsed_facts(facts[region.get("id", "")])
         level = 1 + sum(other.start <= start and end <= other.end for other in mentions)
         label = standard_label(region["value"]["labels"][0])
-        mentions.append(Mention(start, end, label, actor, party, parse_gender(gender), kind, level))
+        mentions.append(Mention(start, end, label, level=level, **entered))
     return tuple(sorted(mentions))
 
 

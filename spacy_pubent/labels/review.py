@@ -1,15 +1,19 @@
 """What people review: passages whose mentions they correct."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from spacy_pubent.actors.facts import parse_gender
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.files.tables import tidy
+from spacy_pubent.text.countries import iso_country
+from spacy_pubent.text.mentions import ROLES, Mention, Passage
 from spacy_pubent.text.words import split_words
 
-FACTS = ("actor", "party", "gender", "type")
+FACTS = ("actor", "party", "gender", "country", "role", "type")
 _UNPRINTABLE = re.compile("[\0-\t\x0b-\x1f]")
 _FAULTS_SHOWN = 50
 
@@ -24,7 +28,7 @@ class Coded:
 
 
 def numbered(items: Iterable[Passage]) -> list[Passage]:
-    """Ready to hand out: with keys, and with texts that survive a spreadsheet or a browser."""
+    """Give the passages keys, and texts that survive a spreadsheet or a browser."""
     ready = []
     for number, item in enumerate(items, 1):
         text = _UNPRINTABLE.sub(" ", item.text)
@@ -36,35 +40,58 @@ def numbered(items: Iterable[Passage]) -> list[Passage]:
 
 
 def seal(text: str) -> str:
+    """A short hash in a passage's key, which shows whether a coder changed the text."""
     return text_hash(text.strip().replace("\r\n", "\n"))[:6]
 
 
+def parsed_facts(written: Mapping[str, str]) -> dict[str, Any]:
+    """A coder's entries for one mention, as the fields of `Mention`."""
+    facts = {name: tidy(written.get(name, "")) for name in FACTS}
+    if facts["role"].lower() not in ("", *ROLES):
+        raise PubentError(f"'{facts['role']}' is no role. Write one of {', '.join(ROLES)}.")
+    country = facts["country"]
+    is_code = len(country) == 2 and country.isupper()  # A user's own list may have any code.
+    return facts | {
+        "gender": parse_gender(facts["gender"]),
+        "country": iso_country(country) if country and not is_code else country,
+        "role": facts["role"].lower(),
+    }
+
+
+def labels_to_offer(passages: Iterable[Passage], labels: Iterable[str]) -> list[str]:
+    """These classes, and then any other that a passage has."""
+    used = (mention.label for passage in passages for mention in passage.mentions)
+    return list(dict.fromkeys([*labels, *filter(None, used)]))
+
+
 def faults_of(text: str, mentions: Iterable[tuple[str, Mention]]) -> list[str]:
-    """Each coding comes with its place in the file."""
+    """What is wrong with these mentions, each of which comes with its place in the file."""
     words = split_words(text)
     starts, ends = set(words.starts), set(words.ends)
     reached: dict[int, int] = {}
     faults = []
-    for place, own in sorted(mentions, key=lambda entry: entry[1]):
-        shown = f"{place}: '{text[own.start : own.end]}'"
-        if own.start >= own.end or own.start not in starts or own.end not in ends:
+    for place, mention in sorted(mentions, key=lambda entry: entry[1]):
+        shown = f"{place}: '{text[mention.start : mention.end]}'"
+        if mention.start >= mention.end or mention.start not in starts or mention.end not in ends:
             faults.append(f"{shown} does not cover whole words. A compound is one word.")
-        elif own.score < 1:
+        elif mention.score < 1:
             continue  # A teacher's guesses may overlap.
-        elif own.start < reached.get(own.level, 0):
+        elif mention.start < reached.get(mention.level, 0):
             faults.append(f"{shown} overlaps another mention. Remove one, or give it level 2.")
-        reached[own.level] = max(reached.get(own.level, 0), own.end)
+        reached[mention.level] = max(reached.get(mention.level, 0), mention.end)
     return faults
 
 
 def refuse(faults: list[str]) -> None:
     """Name every row that cannot be used at once, so that one round of corrections is enough."""
     if faults:
-        more = [f"... and {len(faults) - _FAULTS_SHOWN} more."] * (len(faults) > _FAULTS_SHOWN)
-        raise PubentError("\n".join(["These cannot be used:", *faults[:_FAULTS_SHOWN], *more]))
+        lines = ["These cannot be used:", *faults[:_FAULTS_SHOWN]]
+        if len(faults) > _FAULTS_SHOWN:
+            lines.append(f"... and {len(faults) - _FAULTS_SHOWN} more.")
+        raise PubentError("\n".join(lines))
 
 
 def facts_in(items: Sequence[Passage], asked: Sequence[str] = ()) -> list[str]:
     """The facts that some mention has a value for, and those asked for."""
     mentions = [mention for item in items for mention in item.mentions]
-    return [name for name in FACTS if name in asked or any(getattr(c, name) for c in mentions)]
+    return [name for name in FACTS if name in asked or any(getattr(m, name) for m in mentions)]

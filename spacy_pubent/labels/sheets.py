@@ -7,20 +7,19 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from spacy_pubent.actors.facts import parse_gender
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.exports import LONGEST_XLSX_CELL, from_text, workbook, write_cells
 from spacy_pubent.files.tables import Row, read_table, tidy
 from spacy_pubent.files.writing import atomically
-from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, refuse, seal
-from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts, refuse, seal
+from spacy_pubent.text.mentions import LABELS, ROLES, Mention, Passage, standard_label
 from spacy_pubent.text.words import Words, canonical_text, split_words
 
 Placed = tuple[str, Row]
 
 NO_MENTION = "NONE"
 _WIDTHS = {"passage": 90, "checked": 9, "mention": 34, "label": 13, "actor": 22, "party": 12}
-_WIDTHS |= {"gender": 8, "type": 14, "level": 6, "note": 30, "item": 12}
+_WIDTHS |= {"gender": 8, "country": 8, "role": 11, "type": 14, "level": 6, "note": 30, "item": 12}
 _HIDDEN = ("start", "document", "date", "labels")
 _SPARE_ROWS = 2
 _DONE = ("x", "1", "j", "ja", "y", "yes", "ok", "true", "wahr", "✓", "✔")
@@ -37,7 +36,6 @@ def write_sheet(
 ) -> None:
     """`facts` are the columns to code besides the label; those that have values come anyway."""
     mentions = [mention for item in items for mention in item.mentions]
-    labels = list(dict.fromkeys([*labels, *filter(None, (own.label for own in mentions))]))
     shown = dict.fromkeys(FACTS, False) | dict.fromkeys(facts_in(items, facts), True)
     shown |= {"level": any(c.level > 1 for c in mentions)}
     columns = [*(name for name in _WIDTHS if shown.get(name, True)), *_HIDDEN]
@@ -50,6 +48,7 @@ def write_sheet(
         "checked": ["x"],
         "label": [*labels, NO_MENTION],
         "gender": list("fmd"),
+        "role": ROLES,
         "type": types,
     }
     with atomically(path) as partial, workbook(partial) as book:
@@ -95,7 +94,7 @@ def write_sheet(
                 sheet.data_validation(2, at, row, at, options)
 
 
-def _applies(instruction: Row, columns: list[str], labels: list[str]) -> bool:
+def _applies(instruction: Row, columns: list[str], labels: Sequence[str]) -> bool:
     return instruction["column"] in (*columns, *labels)
 
 
@@ -204,13 +203,7 @@ def _mentions(
                 tidy(other["mention"]) == tidy(row["mention"]) for _, other in ordered[position:]
             )
             start, end = _located(words, row, [c for c in taken if c.level == level], alike)
-            facts = (
-                tidy(row["actor"]),
-                tidy(row["party"]),
-                parse_gender(row["gender"]),
-                tidy(row["type"]),
-            )
-            taken.append(Mention(start, end, label, *facts, level))
+            taken.append(Mention(start, end, label, level=level, **parsed_facts(row)))
             yield place, taken[-1]
         except PubentError as error:
             faults.append(f"{place}: {error}")

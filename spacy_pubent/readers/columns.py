@@ -7,16 +7,21 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.tables import read_table, tidy
+from spacy_pubent.files.tables import Row, read_table, tidy
 
 NONE = "none"
 """Given for the id or the date, it says that no column has that role."""
 
 
 @cache
-def _usual() -> dict[str, tuple[str, int]]:
+def _rows() -> dict[str, Row]:
     rows = read_table(Path(__file__).parent / "data" / "columns.csv", "word")
-    return {column_key(row["word"]): (row["role"], int(row["rank"])) for _, row in rows}
+    return {column_key(row["word"]): row for _, row in rows}
+
+
+@cache
+def _usual() -> dict[str, tuple[str, int]]:
+    return {key: (row["role"], int(row["rank"])) for key, row in _rows().items()}
 
 
 def column_key(name: str) -> str:
@@ -27,6 +32,12 @@ def column_key(name: str) -> str:
 def role_of(column: str) -> tuple[str, int]:
     """With its rank: 1 for the most usual names."""
     return _usual().get(column_key(column), ("", 0))
+
+
+@lru_cache(1000)
+def is_headline(column: str) -> bool:
+    """Whether the name is usual for the headline itself, and not for a subtitle or lead."""
+    return bool(_rows().get(column_key(column), {}).get("headline"))
 
 
 def with_role(role: str, columns: Sequence[str]) -> list[str]:

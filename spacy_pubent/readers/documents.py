@@ -15,7 +15,7 @@ from spacy_pubent.readers.formats import read_records
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem, Record, Records
 from spacy_pubent.text.dates import AmbiguousDate, day_comes_first, iso_date
 
-_MISSING = ("", "NA", "N/A", "NULL", "None", "NaT", "nan")
+MISSING = ("", "NA", "N/A", "NULL", "None", "NaT", "nan")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
 _PROSE = re.compile(r"(?:[\W\d_]*+[^\W\d_]++){13}")
 """More than twelve words."""
@@ -30,13 +30,14 @@ class Document:
     texts: Row
     other: Row
     """The columns that pass through."""
+    country: str = ""
+    """Where it was published, if a column says so."""
 
 
 @dataclass
 class Column:
     name: str
     longest: int = 0
-    holds_text: bool = False
 
 
 @dataclass
@@ -93,7 +94,7 @@ class Documents:
         taken = (*roles.texts, roles.id) if roles.id == "doc_id" else roles.texts
         other = {name: cell for name, cell in cells.items() if name not in taken}
         texts = {name: cells[name] for name in roles.texts}
-        return "" if own_id in _MISSING else own_id, "" if date in _MISSING else date, texts, other
+        return "" if own_id in MISSING else own_id, "" if date in MISSING else date, texts, other
 
     def _document(
         self, file: str, record: Record, day_first: bool | None, copies: Counter[str]
@@ -161,12 +162,10 @@ class Documents:
         except AmbiguousDate as error:
             evidence.ambiguity = evidence.ambiguity or f"{record.place}: {error}"
         for name, cell in other.items():
-            is_text = role_of(name) in (("head", 1), ("body", 1))
-            column = self.passed.setdefault(name.lower(), Column(name, holds_text=is_text))
+            column = self.passed.setdefault(name.lower(), Column(name))
             column.longest = max(column.longest, len(cell))
             if name not in evidence.prose and _PROSE.match(cell):
                 evidence.prose.add(name)
-                column.holds_text = True
         evidence.prose.update(name for name, cell in texts.items() if _PROSE.match(cell))
 
     def _settle(self, name: str, evidence: _Evidence) -> bool | None:

@@ -4,12 +4,15 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
+from functools import cache, partial
 from itertools import accumulate, chain
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from spacy.language import Language
 
+from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Link, Linker
 from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
@@ -21,6 +24,7 @@ from spacy_pubent.pipeline.typer import TyperPipe
 from spacy_pubent.readers.documents import Document
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem
 from spacy_pubent.runs.duplicates import signature
+from spacy_pubent.runs.headlines import headline_lengths
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import Found, Shard
 from spacy_pubent.text.mentions import Mention
@@ -35,39 +39,57 @@ _TRIAL = "Der Bundestag tagt."
 _ON_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x85\u2028\u2029\0", " "))
 
 
-class Annotator:
-    def __init__(self, settings: Settings, threads: int = 0, nlp: Language | None = None) -> None:
-        self.nlp = nlp or load_pipeline(settings.model, own_tokenizer=True)
+class Finder:
+    """The part of a pipeline that finds mentions. Its rulers also get the user's `names`."""
+
+    def __init__(self, nlp: Language, title: str, threads: int, names: str | None) -> None:
+        self.nlp = nlp
         self.nlp.max_length = max(self.nlp.max_length, LONGEST_DOCUMENT)
-        self.with_text = settings.text
-        self.linker: Linker = linker_of(
-            self.nlp, settings.knowledge, settings.names, settings.country
-        )
-        parts = dict(self.nlp.pipeline)
-        self.typer = next((p for p in parts.values() if isinstance(p, TyperPipe)), None)
-        self.later = [name for name, p in parts.items() if isinstance(p, LinkerPipe | TyperPipe)]
-        self.finders = [p for n, p in parts.items() if n not in (*self.later, "sentencizer")]
-        if not any(isinstance(part, Recognizer | Ruler) for part in self.finders):
+        self.later = [n for n, part in nlp.pipeline if isinstance(part, LinkerPipe | TyperPipe)]
+        self.parts = [part for n, part in nlp.pipeline if n not in (*self.later, "sentencizer")]
+        if not any(isinstance(part, Recognizer | Ruler) for part in self.parts):
             raise PubentError(
-                f"'{settings.model}' has neither `pubent` nor `pubent_ruler`. Add one of them."
+                f"'{title}' has neither `pubent` nor `pubent_ruler`. Add one of them."
             )
-        for part in self.finders:
+        for part in self.parts:
             if isinstance(part, Recognizer) and threads:
                 part.tagger.use_threads(threads)
+            if isinstance(part, Ruler) and names:
+                part.rules = Rules(part.rules.knowledge.with_names_first(Path(names)))
         # A pipeline that cannot run at all is an error, and not a failure of each document.
-        self._find([_TRIAL], [split_words(_TRIAL)])
+        self([_TRIAL], [split_words(_TRIAL)])
+
+    def __call__(self, texts: list[str], split: list[Words]) -> list[list[Mention]]:
+        if len(self.parts) == 1 and isinstance(self.parts[0], Recognizer):
+            return self.parts[0].tagger.find_in(split)  # Tokens would cost a fifth of the time.
+        # Components that are not ours may keep what a zone would free.
+        is_ours = all(isinstance(part, Recognizer | Ruler) for part in self.parts)
+        with self.nlp.memory_zone() if is_ours else nullcontext():
+            return [read_mentions(doc) for doc in self.nlp.pipe(texts, disable=self.later)]
+
+
+class Annotator:
+    """`nlp` is a user's own pipeline in place of the settings' model. Its rules are kept."""
+
+    def __init__(self, settings: Settings, threads: int = 0, nlp: Language | None = None) -> None:
+        names = None if nlp else settings.names
+        nlp = nlp or load_pipeline(settings.model, own_tokenizer=True)
+        self.with_text = settings.text
+        self.linker: Linker = linker_of(nlp, settings.knowledge, settings.names, settings.country)
+        self.typer = next((part for _, part in nlp.pipeline if isinstance(part, TyperPipe)), None)
+        self._finder = cache(partial(Finder, nlp, settings.model, threads, names))
 
     def __call__(self, shard: Shard, schema: pa.Schema) -> pa.Table:
         documents = [entry for entry in shard.entries if isinstance(entry, Document)]
-        rows = self._isolating(documents, shard.found)
+        rows = self._isolating(documents, self._finder() if shard.found is None else shard.found)
         return pa.Table.from_pylist(
             [next(rows) if isinstance(e, Document) else asdict(e) for e in shard.entries], schema
         )
 
     def _isolating(
-        self, documents: list[Document], found: dict[str, Found] | None
+        self, documents: list[Document], found: Finder | dict[str, Found]
     ) -> Iterator[Row]:
-        """Halve a batch that fails, until the document that fails stands alone."""
+        """Yield each document's row. A batch that fails is halved until its cause stands alone."""
         try:
             yield from self._rows(documents, found)
         except Exception as error:
@@ -82,11 +104,11 @@ class Annotator:
                 reason = f"the pipeline failed with {type(error).__name__}{detail}"
                 yield asdict(Problem(documents[0].place, reason, documents[0].id))
 
-    def _rows(self, documents: list[Document], found: dict[str, Found] | None) -> list[Row]:
+    def _rows(self, documents: list[Document], found: Finder | dict[str, Found]) -> list[Row]:
         texts = [text for document in documents for text in document.texts.values()]
         split = list(map(split_words, texts))
-        if found is None:
-            mentions = self._find(texts, split)
+        if isinstance(found, Finder):
+            mentions = found(texts, split)
         else:
             mentions = [found[d.id].get(name, []) for d in documents for name in d.texts]
         edges = [0, *accumulate(len(document.texts) for document in documents)]
@@ -95,46 +117,45 @@ class Annotator:
             for document, first, last in zip(documents, edges, edges[1:], strict=False)
         ]
 
-    def _find(self, texts: list[str], split: list[Words]) -> list[list[Mention]]:
-        match self.finders:
-            case [
-                Recognizer() as recognizer
-            ]:  # It needs no tokens, which cost a fifth of the time.
-                return recognizer.tagger.find_in(split)
-        # Components that are not ours may keep what a zone would free.
-        is_ours = all(isinstance(part, Recognizer | Ruler) for part in self.finders)
-        with self.nlp.memory_zone() if is_ours else nullcontext():
-            return [read_mentions(doc) for doc in self.nlp.pipe(texts, disable=self.later)]
-
     def _row(self, document: Document, split: list[Words], found: list[list[Mention]]) -> Row:
-        """The columns of text are linked as one, so that the body says whom the headline means."""
+        """A document's row. Its texts are linked as one, as the body says whom a headline means."""
         texts = document.texts.values()
         shifts = accumulate((len(text + _BETWEEN_FIELDS) for text in texts), initial=0)
         moved = [
             mention.moved(shift)
-            for own, shift in zip(found, shifts, strict=False)
-            for mention in own
+            for mentions, shift in zip(found, shifts, strict=False)
+            for mention in mentions
         ]
         whole = _BETWEEN_FIELDS.join(texts)
-        links = self.linker(whole, moved, document.date) if moved else []
+        country = document.country or self.linker.home
+        links = self.linker(whole, moved, document.date, country) if moved else []
         types = self.typer.types_of(whole, moved) if self.typer else [("", 0.0)] * len(moved)
-        spans = chain(*map(_spans, document.texts.items(), split, found))
+        headlines = headline_lengths(document.texts)
+        spans = chain.from_iterable(
+            _spans(field, text, words, mentions, headlines.get(field, 0))
+            for (field, text), words, mentions in zip(
+                document.texts.items(), split, found, strict=True
+            )
+        )
+        rows = enumerate(zip(spans, links, types, strict=True), 1)
         return {
             "doc_id": document.id,
             "iso_date": document.date or None,
+            "iso_country": country,
             "word_count": len(whole.split()),
             "mention_count": len(moved),
             "input_file": document.file,
             "signature": signature(chain(*(words.forms for words in split))),
             "mentions": [
-                span | _identity(link) | {"type": own or None}
-                for span, link, (own, _) in zip(spans, links, types, strict=True)
+                span | _identity(link) | {"type": fine_type or None, "position": position}
+                for position, (span, link, (fine_type, _)) in rows
             ],
-        } | {f"passed {name.lower()}": cell for name, cell in document.other.items()}
+        } | {f"passed {key}": cell for key, cell in document.other.items()}
 
 
-def _spans(field: tuple[str, str], words: Words, mentions: Sequence[Mention]) -> Iterator[Row]:
-    name, text = field
+def _spans(
+    field: str, text: str, words: Words, mentions: Sequence[Mention], headline_end: int
+) -> Iterator[Row]:
     sentences = [words.starts[index] for index in sentence_starts(words)] if mentions else []
     edges = [0, *sentences, len(text)]
     for mention in mentions:
@@ -146,7 +167,9 @@ def _spans(field: tuple[str, str], words: Words, mentions: Sequence[Mention]) ->
             "text": text[mention.start : mention.end],
             "label": mention.label,
             "score": round(mention.score, 4),
-            "field": name,
+            "field": field,
+            "role": mention.role or None,
+            "in_headline": mention.start < headline_end,
             "sentence": text[start:end].rstrip().translate(_ON_ONE_LINE),
             "sentence_start": start,
         }

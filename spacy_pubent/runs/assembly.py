@@ -6,33 +6,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from spacy_pubent.readers.documents import Column
 from spacy_pubent.runs.duplicates import HASHES, first_of_group
-from spacy_pubent.runs.schema import declared, free_names
+from spacy_pubent.runs.schema import ROW, declared
 from spacy_pubent.runs.shards import mention_schema
 
-ROW = "row"
-"""The position of a mention's document, by which a summary joins far faster than by its id."""
 _ROWS_OF_A_GROUP = 60_000
 
 Reader = Callable[[list[str]], Iterable[pa.Table]]
 """Yields these columns of each shard, in order."""
 
 
-def passed_names(columns: Mapping[str, Column], text: bool) -> dict[str, str]:
-    """Each column that passes through, with its name in the table of documents."""
-    kept = {key: column.name for key, column in columns.items() if text or not column.holds_text}
-    names = free_names(kept.values(), declared("documents").names)
-    return {key: names[name] for key, name in kept.items()}
-
-
 class Assembly:
     def __init__(self, read: Reader, text: bool, passed: Mapping[str, str]) -> None:
         self._read, self._passed = read, passed
         self.mention_schema = mention_schema(text).append(pa.field(ROW, pa.int32()))
-        first, *own = declared("documents")
+        first, *computed = declared("documents")
         others = [pa.field(name, pa.string()) for name in passed.values()]
-        self.document_schema = pa.schema([first, *others, *own])
+        self.document_schema = pa.schema([first, *others, *computed])
 
     def _documents(self, columns: list[str]) -> Iterator[pa.Table]:
         for shard in self._read([*columns, "reason"]):
@@ -58,9 +48,9 @@ class Assembly:
             ids += shard["doc_id"].to_pylist()
             signatures += b"".join(shard["signature"].to_pylist())
         firsts = iter(first_of_group(np.frombuffer(signatures, "<u2").reshape(-1, HASHES)))
-        own = declared("documents", without=["duplicate_group"]).names
-        for shard in self._documents([*own, *(f"passed {key}" for key in self._passed)]):
-            columns = {name: shard[name] for name in own}
+        computed = declared("documents", without=["duplicate_group"]).names
+        for shard in self._documents([*computed, *(f"passed {key}" for key in self._passed)]):
+            columns = {name: shard[name] for name in computed}
             columns |= {name: shard[f"passed {key}"] for key, name in self._passed.items()}
             columns["duplicate_group"] = [ids[next(firsts)] for _ in range(len(shard))]
             yield pa.table(columns, self.document_schema)

@@ -10,6 +10,8 @@ from spacy_pubent.files.exports import write_table
 from spacy_pubent.files.tables import Row, read_table
 
 DATA = Path(__file__).parent / "data"
+ROW = "row"
+"""The position of a mention's document, by which a summary joins far faster than by its id."""
 TEXT_COLUMNS = ("text", "sentence", "sentence_start")
 _PASSED = "Your own column, as the text that it was"
 _CODEBOOK = pa.schema([(name, pa.string()) for name in ("table", "column", "type", "meaning")])
@@ -21,9 +23,10 @@ def _rows() -> list[Row]:
 
 
 def declared(table: str, without: Iterable[str] = ()) -> pa.Schema:
+    """The schema that the codebook gives a table."""
     left_out = set(without)
-    own = (row for row in _rows() if row["table"] == table and row["column"] not in left_out)
-    return pa.schema([(row["column"], pa.type_for_alias(row["type"])) for row in own])
+    rows = (row for row in _rows() if row["table"] == table and row["column"] not in left_out)
+    return pa.schema([(row["column"], pa.type_for_alias(row["type"])) for row in rows])
 
 
 def free_names(columns: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -47,9 +50,9 @@ def write_codebook(path: Path, tables: Mapping[str, pa.Schema], section: str = "
         return meanings.get((table, column)) or meanings.get((table, any_figure), _PASSED)
 
     rows = [
-        {"table": table, "column": own.name, "type": str(own.type)}
-        | {"meaning": meaning(table if declared(table) else section, own.name)}
+        {"table": table, "column": field.name, "type": str(field.type)}
+        | {"meaning": meaning(table if declared(table) else section, field.name)}
         for table, schema in tables.items()
-        for own in schema
+        for field in schema
     ]
     write_table(path, _CODEBOOK, [pa.Table.from_pylist(rows, _CODEBOOK)])

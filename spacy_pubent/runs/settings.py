@@ -1,14 +1,18 @@
 """What decides a run's results, and the hashes that prove it to be the same."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from spacy_pubent.errors import unknown_pipeline
 from spacy_pubent.files.hashes import file_hash
 from spacy_pubent.locations import COMPACT, DEFAULT_RANKER, STARTER
+from spacy_pubent.text.countries import iso_country
+from spacy_pubent.text.dates import iso_date
 
+_BUILT_IN = {"compact": COMPACT, "ruler": STARTER}
 _LARGE_MODEL = 150_000_000
 
 
@@ -35,21 +39,36 @@ class Settings:
     names: str | None = None
     country: str | None = None
     text: bool = True
+    date: str | None = None
+    """For documents that have none."""
+    country_column: str | None = None
+    kept_columns: tuple[str, ...] = ()
+    """The user's columns that pass through as they are, even without text."""
 
-    def absolute(self) -> "Settings":
-        def resolved(path: str | None) -> str | None:
-            return path and str(Path(path).absolute())
+    def checked(self) -> "Settings":
+        """With absolute paths and the country and date in ISO form. Faulty ones are refused."""
+        return replace(
+            self.with_paths(lambda path: str(Path(path).absolute())),
+            country=iso_country(self.country) if self.country else None,
+            date=iso_date(self.date) or None,
+        )
 
-        is_folder = self.model not in ("compact", "ruler") and Path(self.model).is_dir()
-        model = str(Path(self.model).absolute()) if is_folder else self.model
-        country = self.country and self.country.upper()
-        return Settings(model, resolved(self.knowledge), resolved(self.names), country, self.text)
+    def with_paths(self, changed: Callable[[str], str]) -> "Settings":
+        """Apply `changed` to each setting that is a path, and not a model's name."""
+        is_name = (
+            self.model in _BUILT_IN or self.model.isidentifier() and not Path(self.model).is_dir()
+        )
+        return replace(
+            self,
+            model=self.model if is_name else changed(self.model),
+            knowledge=self.knowledge and changed(self.knowledge),
+            names=self.names and changed(self.names),
+        )
 
     @property
     def _folder(self) -> Path:
-        own = {"compact": COMPACT, "ruler": STARTER}
-        if self.model in own or Path(self.model).is_dir():
-            return own.get(self.model, Path(self.model))
+        if self.model in _BUILT_IN or Path(self.model).is_dir():
+            return _BUILT_IN.get(self.model, Path(self.model))
         package = find_spec(self.model) if self.model.isidentifier() else None
         if not (package and package.submodule_search_locations):
             raise unknown_pipeline(self.model)

@@ -46,7 +46,7 @@ def mention_schema(text: bool) -> pa.Schema:
 
 def shard_schema(text: bool, passed: Iterable[str]) -> pa.Schema:
     """A row is a problem if it has a reason, and else a document with its mentions."""
-    mention = pa.struct([own for own in mention_schema(text) if own.name != "doc_id"])
+    mention = pa.struct([column for column in mention_schema(text) if column.name != "doc_id"])
     return pa.schema(
         [
             *declared("documents", without=["duplicate_group"]),

@@ -20,11 +20,11 @@ RULES = "summary.json"
 _FIRST_TABLES = ("actors", "parties", "classes", "groups", "co_mentions")
 
 
-def _connect_to(store: Store, documents: pa.Table) -> duckdb.DuckDBPyConnection:
+def _connect_to(mentions: Path, documents: pa.Table) -> duckdb.DuckDBPyConnection:
     connection = connect()
     connection.register("documents", numbered(documents))
     # DuckDB would take [, * and ? in a path for a pattern.
-    path = "".join(f"[{c}]" if c in "[*?" else c for c in str(store.table("mentions").absolute()))
+    path = "".join(f"[{c}]" if c in "[*?" else c for c in str(mentions.absolute()))
     connection.read_parquet(path, hive_partitioning=False).create_view("mentions")
     return connection
 
@@ -44,7 +44,7 @@ def summarize(run: Path, output: Path, rules: CountingRules, table_format: str) 
     store = Store(run)
     manifest = store.manifest()
     documents = store.whole("documents")
-    with _connect_to(store, documents) as connection:
+    with store.parquet("mentions") as mentions, _connect_to(mentions, documents) as connection:
         visibility = Visibility(connection, documents, rules)
         tables = visibility.tables()
         report = render_report(visibility, manifest, store)

@@ -10,8 +10,7 @@ import pyarrow as pa
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.intervals import Estimate, odds, share_of_sums, wilson
 from spacy_pubent.readers.columns import column_key, role_of
-from spacy_pubent.runs.assembly import ROW
-from spacy_pubent.runs.schema import declared, free_names
+from spacy_pubent.runs.schema import ROW, declared, free_names
 from spacy_pubent.summaries.counting import CountingRules
 
 DOCUMENT_ROW = "pubent row"

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.files.writing import write_json
+from spacy_pubent.files.writing import check_empty, write_json
 from spacy_pubent.labels.formats import write_items
 from spacy_pubent.labels.review import numbered
 from spacy_pubent.readers.documents import Document
-from spacy_pubent.runs.running import documents_of
+from spacy_pubent.runs.relinking import documents_of
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries.visibility import find_column, outlet_columns
 from spacy_pubent.text.mentions import Mention, Passage
@@ -25,7 +25,7 @@ from spacy_pubent.text.words import split_words
 
 FORMAT_VERSION = 1
 SAMPLE = "sample.json"
-CODED_FACTS = ("actor", "party", "gender")
+CODED_FACTS = ("actor", "party", "gender", "country", "role")
 Key = tuple[str, bool]
 """A stratum: its group, and whether the model found a mention in its documents."""
 
@@ -55,6 +55,14 @@ def fingerprint(run: Store) -> str:
     return text_hash(repr([run.manifest()[key] for key in ("hashes", "inputs", "counts")]))
 
 
+def sample_folder(run: Path) -> Path:
+    """Where a run's sample lies by default: inside it, but beside a run that must hold no text."""
+    inside = run / "validation"
+    if Store(run).manifest()["settings"]["text"] or (inside / SAMPLE).exists():
+        return inside
+    return Path(f"{run.resolve()}-validation")
+
+
 def _groups(documents: pa.Table, by: str | None) -> list[str]:
     columns = documents.column_names
     if by is None:
@@ -80,9 +88,9 @@ def draw(
 ) -> int:
     """Write the sheet, the same for Label Studio, and the design. Return the words to code."""
     store, random = Store(run), Random(seed)
-    store.manifest()
-    if output.exists() and any(output.iterdir()):
-        raise PubentError(f"{output} is not empty. Add --coded FILE, or choose another --output.")
+    if not store.manifest()["settings"]["text"] and output.resolve().is_relative_to(run.resolve()):
+        raise PubentError(f"A sample holds text, and {run} must not. Choose another --output.")
+    check_empty(output, "Add --coded FILE, or choose another --output.")
     table = store.whole("documents")
     ids, groups = table["doc_id"].to_pylist(), _groups(table, by)
     strata: dict[Key, list[str]] = defaultdict(list)

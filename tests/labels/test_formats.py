@@ -118,6 +118,21 @@ def test_nested_mentions_survive(tmp_path, suffix):
     assert spans(read_items([tmp_path / f"a{suffix}"])) == spans(items)
 
 
+@pytest.mark.parametrize("suffix", [".xlsx", ".json"])
+def test_a_coder_corrects_role_and_country(tmp_path, suffix):
+    def returned(role, country):
+        path = tmp_path / f"{role}{suffix}"
+        passage = Passage(TEXT, (SPD._replace(role=role, country=country),))
+        write_items(path, [passage], checked=True)
+        if suffix == ".json":
+            path.write_bytes(path.read_bytes().replace(b'"predictions"', b'"annotations"'))
+        return read_items([path])[0].mentions
+
+    assert returned("Speaker ", "Österreich") == (SPD._replace(role="speaker", country="AT"),)
+    with pytest.raises(PubentError, match="'quoted' is no role"):
+        returned("quoted", "")
+
+
 def test_conll_and_no_file_is_overwritten(tmp_path):
     write_items(tmp_path / "a.conll", ITEMS)
     assert spans(read_items([tmp_path / "a.conll"])) == spans(ITEMS)

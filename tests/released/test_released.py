@@ -9,6 +9,8 @@ import spacy
 
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.labels.formats import read_passages
+from spacy_pubent.runs.schema import declared
+from spacy_pubent.runs.store import Store
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.bootstrap.decisions import read_log, replay
 
@@ -60,6 +62,26 @@ def test_a_sample_is_drawn_from_a_run(pubent, study, run):
     tasks = json.loads((study / "new/tasks.json").read_bytes())
     results = [result for task in tasks for result in task["predictions"][0]["result"]]
     assert sum(result["type"] == "labels" for result in results) == 20
+
+
+def test_a_run_has_the_later_columns():
+    store = Store(STORED / "run")
+    mentions = store.whole("mentions").to_pylist()
+    assert store.schema("mentions").names == [*declared("mentions").names, "row"]
+    assert cells(mentions[5:8], "text", "role", "in_headline", "position") == [
+        ("ZDF", None, False, 6),
+        ("Union", None, True, 1),
+        ("Markus Söder", None, False, 2),
+    ]
+    assert store.whole("documents")["iso_country"].to_pylist() == ["DE"] * 6
+
+
+def test_an_unfinished_run_is_finished_by_its_command(pubent, study, contents):
+    command = ["annotate", "articles.csv", "--output"]
+    assert "is not finished" in pubent("summarize", "run-unfinished")
+    assert "differs in: country" in pubent(*command, "run-unfinished", "--country", "AT")
+    assert pubent(*command, "run-unfinished") == pubent(*command, "new") == 0
+    assert contents(study / "run-unfinished") == contents(study / "new")
 
 
 def test_a_coded_sample_is_scored_as_it_was(pubent, study, read_csv):

@@ -1,8 +1,11 @@
 import errno
 import json
+import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from datetime import date
 from random import Random
 
 import pandas
@@ -11,9 +14,12 @@ import pytest
 import spacy
 from filelock import FileLock
 
+import spacy_pubent
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.runs import shards
+from spacy_pubent.runs.corpus import Corpus
+from spacy_pubent.runs.headlines import headline_lengths
 from spacy_pubent.runs.store import Store
 
 TABLE = """id,datum,zeitung,titel,text,word_count,anriss
@@ -131,12 +137,86 @@ def test_every_format_holds_the_same(pubent, table, tmp_path):
     assert found[0] and found == found[:1] * 4
 
 
-def test_without_text_no_file_holds_any(pubent, table, tmp_path, contents):
+def test_roles_are_written_and_outlast_relinking(pubent, table, tmp_path, monkeypatch, read_csv):
+    find = WordTagger.find_in
+
+    def with_roles(self, texts):
+        return [[m._replace(role="speaker") for m in found] for found in find(self, texts)]
+
+    with monkeypatch.context() as patched:
+        patched.setattr(WordTagger, "find_in", with_roles)
+        assert pubent("annotate", table, "--output", tmp_path / "run") == 0
+    assert pubent("relink", tmp_path / "run", "--output", tmp_path / "new") == 0
+    rows = read_csv(tmp_path / "new/mentions.csv")
+    assert [(row["role"], row["in_headline"], row["position"]) for row in rows] == [
+        ("speaker", "TRUE", "1"),
+        ("speaker", "FALSE", "2"),
+        ("speaker", "FALSE", "3"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ({"Titel": "SPD tagt.", "lead": "Heute", "text": "Kurz\nUnd gut."}, {"Titel": 9}),
+        ({"titel": "", "lead": "Heute\nHier", "text": "\nSPD tagt \r\n\nSo."}, {"text": 9}),
+        ({"text": "Die SPD tagt.\nSie streitet."}, {}),
+        ({"text": "Die SPD tagt in Bonn und\nstreitet."}, {}),
+        ({"text": "Die SPD tagt\n"}, {}),
+        ({"text": "SPD " * 50 + "\nSie streitet."}, {}),
+    ],
+)
+def test_the_headline_is_its_column_or_a_short_first_line(texts, expected):
+    assert headline_lengths(texts) == expected
+
+
+def test_each_document_is_linked_at_its_date_and_in_its_country(pubent, tmp_path, read_csv):
+    rows = [f",{country},Die Grünen tagen." for country in ("Österreich", "deu", "", "at")]
+    rows += [f"{day},DE,Sahra Wagenknecht spricht." for day in ("2024-06-01", "")]
+    (tmp_path / "a.csv").write_text("\n".join(["date,Land,text", *rows]), encoding="utf-8")
+    command = ["annotate", tmp_path / "a.csv", "--model", "ruler", "--output", tmp_path / "run"]
+    assert "no date" in pubent(*command, "--date", "gestern")
+    assert "column 'Staat'" in pubent(*command, "--country-column", "Staat")
+    assert "row 6: '2024-06-01' is no country" in pubent(*command, "--country-column", "date")
+    assert pubent(*command, "--country-column", "land", "--date", "1.5.2019") == 0
+    documents, mentions = (read_csv(tmp_path / f"run/{n}.csv") for n in ("documents", "mentions"))
+    assert [row["iso_country"] for row in documents] == ["AT", "DE", "DE", "AT", "DE", "DE"]
+    assert [row["iso_date"] for row in documents[4:]] == ["2024-06-01", "2019-05-01"]
+    assert [row["country"] for row in mentions[:4]] == ["AT", "DE", "DE", "AT"]
+    assert [row["party"] for row in mentions[4:]] == ["BSW", "Linke"]
+    options = {"date": date(2019, 5, 1), "country_column": "Land"}
+    found, _ = spacy_pubent.annotate(pandas.read_csv(tmp_path / "a.csv"), "ruler", **options)
+    assert list(found.party) == [row["party"] for row in mentions]
+
+
+def test_names_reach_the_ruler(pubent, tmp_path, read_csv):
+    (tmp_path / "a.csv").write_text("text\nEva Quast lobt das ZDF.\n")
+    (tmp_path / "names.csv").write_text("name,label\nEva Quast,JOURNALIST\n")
+    options = ["--model", "ruler", "--names", tmp_path / "names.csv", "--output", tmp_path / "run"]
+    assert pubent("annotate", tmp_path / "a.csv", *options) == 0
+    assert [row["actor"] for row in read_csv(tmp_path / "run/mentions.csv")] == ["Eva Quast", "ZDF"]
+
+
+def test_a_repeated_command_keeps_an_edited_table(pubent, table, tmp_path, contents):
     run = tmp_path / "run"
-    assert pubent("annotate", table, "--output", run, "--no-text") == pubent("summarize", run) == 0
-    stored = [str(pq.read_table(path).to_pylist()).encode() for path in run.rglob("*.parquet")]
-    for content in (*contents(run).values(), *stored):
-        assert not any(word in content for word in (b"geheim", b"tritt", b"Abgeordneten", b"geht"))
+    command = ["annotate", table, "--model", "ruler", "--output", run]
+    assert pubent(*command) == 0
+    (run / "mentions.csv").write_text("edited")
+    before = contents(run)
+    (run / "documents.csv").unlink()
+    assert pubent(*command) == 0
+    assert contents(run) == before
+
+
+def test_relinking_refuses_mentions_that_no_longer_fit(pubent, table, tmp_path, monkeypatch):
+    assert pubent("annotate", table, "--model", "ruler", "--output", tmp_path / "run") == 0
+    read = Corpus.__iter__
+
+    def shifted(self):
+        return (replace(d, texts={k: " " + t for k, t in d.texts.items()}) for d in read(self))
+
+    monkeypatch.setattr(Corpus, "__iter__", shifted)
+    assert "no longer fit" in pubent("relink", tmp_path / "run", "--output", tmp_path / "new")
 
 
 def test_a_document_that_fails_is_listed_and_the_rest_go_on(
@@ -163,7 +243,7 @@ def test_it_neither_mixes_settings_nor_overwrites(pubent, table, tmp_path, conte
     run = tmp_path / "run"
     command = ["annotate", table, "--model", "ruler", "--output", run]
     assert "does not exist" in pubent(*command, "--names", tmp_path / "none.csv")
-    assert "two letters" in pubent(*command, "--country", "Austria")
+    assert "two letters" in pubent(*command, "--country", "Alpen")
     assert pubent(*command) == 0
     before = contents(run)
     assert "differs in: country" in pubent(*command, "--country", "AT")
@@ -188,7 +268,9 @@ def test_relinking_recognises_nothing_again(pubent, table, tmp_path, monkeypatch
     assert [row | {"party": row["party"].replace("Linke", "BSW")} for row in old] == new != old
 
 
-def test_after_a_full_disk_it_goes_on(pubent, corpus, tmp_path, unbroken, monkeypatch, contents):
+def test_after_a_full_disk_and_cut_shards_it_goes_on(
+    pubent, corpus, tmp_path, unbroken, monkeypatch, contents
+):
     command = ["annotate", corpus, "--model", "ruler", "--output", tmp_path / "run"]
     save, link, linked = Store.save_shard, Linker.__call__, []
 
@@ -201,6 +283,8 @@ def test_after_a_full_disk_it_goes_on(pubent, corpus, tmp_path, unbroken, monkey
         patched.setattr(Store, "save_shard", filling)
         assert "No space left" in pubent(*command)
     assert "is not finished" in pubent("summarize", tmp_path / "run")
+    for number, size in ((3, 0), (4, 500)):  # As after a copy that broke off.
+        os.truncate(Store(tmp_path / "run").shard(number), size)
     monkeypatch.setattr(Linker, "__call__", lambda *a: linked.append(1) or link(*a))
     assert pubent(*command) == 0
     assert contents(tmp_path / "run") == unbroken and 0 < len(linked) < 300

@@ -80,7 +80,7 @@ def test_from_a_run_to_its_error_rates(pubent, corpus, tmp_path, read_csv):
     assert pubent("annotate", corpus, "--model", "ruler", "--output", run, "--no-text") == 0
     assert pubent("validate", run, "--by", "outlet", "--documents", 60, "--passages", 2) == 0
     assert "is not empty" in pubent("validate", run)
-    path = run / "validation/sample.xlsx"
+    path = tmp_path / "run-validation/sample.xlsx"
     book = openpyxl.load_workbook(path)
     columns = [cell.value for cell in book.active[2]]
     rows = [dict(zip(columns, row, strict=True)) for row in book.active.iter_rows(3)]
@@ -93,7 +93,9 @@ def test_from_a_run_to_its_error_rates(pubent, corpus, tmp_path, read_csv):
         row["label"].value = "NONE" if row["label"].value == "MEDIA" else row["label"].value
     book.save(path)
     assert pubent("validate", run, "--coded", path) == 0
-    found = {tuple(row.values())[:3]: row for row in read_csv(run / "validation/validation.csv")}
+    found = {
+        tuple(row.values())[:3]: row for row in read_csv(tmp_path / "run-validation/validation.csv")
+    }
 
     def estimate(*key):
         return float(found[key]["estimate"])
