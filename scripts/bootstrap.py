@@ -12,7 +12,7 @@ from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.writing import Output
 from spacy_pubent.labels.docbins import write_docbin
-from spacy_pubent.labels.formats import read_items, read_passages, write_items
+from spacy_pubent.labels.formats import read_flat_passages, read_passages, write_passages
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.labels.sheets import read_sheet
 from spacy_pubent.text.mentions import Passage
@@ -34,7 +34,7 @@ class Bootstrap:
         self.settings, self.log = self.config["bootstrap"], decisions.read_log(log)
         self.round = 1 + max((decision.round for decision in self.log), default=0)
         self.folder = FOLDER / f"round-{self.round}"
-        self.weak, absent = decisions.replay(read_passages([CORPUS / "weak.jsonl"]), self.log)
+        self.weak, absent = decisions.replay(read_flat_passages([CORPUS / "weak.jsonl"]), self.log)
         if absent:
             print(f"{absent:,} places in {log} are not in this weak corpus, and are left out.")
         starting = Knowledge.from_gazetteer(CORPUS / "gazetteer.json")
@@ -54,13 +54,15 @@ class Bootstrap:
         stored, sheet = self.folder / "disagreements.jsonl", self.folder / "review.xlsx"
         if found != decisions.read_log(stored) or not sheet.exists():
             self.check_unreviewed()
-            items = list(decisions.review_items(found[: self.settings["reviewed"]], self.weak))
+            passages = list(
+                decisions.passages_to_review(found[: self.settings["reviewed"]], self.weak)
+            )
             output = Output(self.folder, "bootstrap")
             if stored.exists():
                 output.set_aside([sheet.name, "tasks.json", "tasks.xml"])
             with output.writing() as scratch:
                 for name in (sheet.name, "tasks.json"):
-                    write_items(scratch / name, items)
+                    write_passages(scratch / name, passages)
             decisions.write_log(stored, found)
         print(
             f"Round {self.round}: {len(found):,} disagreements. See {self.folder / 'review.xlsx'}."
@@ -68,7 +70,7 @@ class Bootstrap:
 
     def check_unreviewed(self) -> None:
         sheet = self.folder / "review.xlsx"
-        if sheet.exists() and read_sheet(sheet).items:
+        if sheet.exists() and read_sheet(sheet).passages:
             raise PubentError(f"{sheet} has checked rows. Run `bootstrap-decide`, or move it.")
 
     def decide(self, reviewed: Sequence[Path], rule: bool) -> int:
@@ -76,7 +78,7 @@ class Bootstrap:
             raise PubentError(f"Round {self.round} has not begun. Run `bootstrap-propose` first.")
         found = decisions.read_log(self.folder / "disagreements.jsonl")
         least = self.settings["confidence"] if rule else float("inf")
-        decided = list(decisions.decide(found, read_items(reviewed), least))
+        decided = list(decisions.decide(found, read_passages(reviewed), least))
         decisions.write_log(self.path, self.log + decided)
         accepted = [own for own in decided if own.accepted]
         places = sum(len(own.places) for own in accepted)

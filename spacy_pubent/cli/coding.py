@@ -18,12 +18,12 @@ NewFile = Annotated[
 
 def convert(labels: Labels, output: NewFile, assets: Assets = Path("assets")) -> None:
     """Turn labels into a file for review, or reviewed files into labels."""
-    from spacy_pubent.labels.formats import check_new, read_items, write_items
+    from spacy_pubent.labels.formats import check_new, read_passages, write_passages
 
     check_new(output)
-    items = read_items(labels, assets)
-    write_items(output, items)
-    print(f"{output} has {len(items):,} passages.")
+    passages = read_passages(labels, assets)
+    write_passages(output, passages)
+    print(f"{output} has {len(passages):,} passages.")
 
 
 def agree(
@@ -34,23 +34,23 @@ def agree(
     """Measure the agreement of coders, merge their work by majority, and list the conflicts."""
     from spacy_pubent.evaluation import agreement
     from spacy_pubent.evaluation.markdown import save, table
-    from spacy_pubent.labels.formats import read_coders, report_unchecked, write_items
-    from spacy_pubent.labels.review import facts_in
+    from spacy_pubent.labels.formats import read_coders, report_unchecked, write_passages
+    from spacy_pubent.labels.review import facts_in, labels_to_offer
 
     check_empty(output)
-    coders = {name: own for path in labels for name, own in read_coders(path, assets).items()}
+    coders = {name: work for path in labels for name, work in read_coders(path, assets).items()}
     report_unchecked(coders.values())
-    passages = agreement.by_passage({name: own.items for name, own in coders.items()})
+    passages = agreement.by_passage({name: work.passages for name, work in coders.items()})
     merged = list(map(agreement.merged, passages))
-    conflicts = [item for item, is_open in merged if is_open]
-    coded = [item for own in coders.values() for item in own.items]
-    facts = facts_in(coded)
-    labels_used = sorted({mention.label for item in coded for mention in item.mentions})
-    agreed = [item for item, is_open in merged if not is_open]
-    for name, items in (("merged", agreed), ("conflicts", conflicts)):
-        write_items(output / f"{name}.xlsx", items, facts, (), labels_used, items is agreed)
+    agreed = [passage for passage, is_open in merged if not is_open]
+    conflicts = [passage for passage, is_open in merged if is_open]
+    coded = [passage for work in coders.values() for passage in work.passages]
+    facts, classes = facts_in(coded), sorted(labels_to_offer(coded, ()))
+    write_passages(output / "merged.xlsx", agreed, facts, labels=classes, checked=True)
+    write_passages(output / "conflicts.xlsx", conflicts, facts, labels=classes)
+    shared = sum(len(versions) > 1 for versions in passages)
     sections = (
-        f"{len(passages):,} passages, of which {sum(len(own) > 1 for own in passages):,} have "
+        f"{len(passages):,} passages, of which {shared:,} have "
         f"several coders and {len(conflicts):,} a conflict.\n",
         table(["level", "class", "Fleiss' kappa over words"], agreement.kappas(passages)),
         table(["coder", "coder", "level", "class", "F1"], agreement.pairwise_f1(passages)),
@@ -76,7 +76,7 @@ def validate(
 ) -> None:
     """Draw a sample of a run for coding; with --coded, measure the run's errors from it."""
     from spacy_pubent.evaluation.markdown import table
-    from spacy_pubent.labels.formats import read_items
+    from spacy_pubent.labels.formats import read_passages
     from spacy_pubent.validation import estimates, sampling
 
     output = output or sampling.sample_folder(run)
@@ -90,7 +90,7 @@ def validate(
         raise PubentError(
             "--by belongs to drawing the sample, which has recorded it. Leave it out."
         )
-    found = estimates.validate(run, output, read_items(coded))
+    found = estimates.validate(run, output, read_passages(coded))
     folder = Output(output, "validate")
     if begins_with(output / "validation.csv", b"group,label,measure,"):
         folder.set_aside(["validation.csv"])

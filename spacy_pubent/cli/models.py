@@ -36,7 +36,7 @@ def choose(
 ) -> None:
     """Choose the sentences most worth labelling, and write them for review."""
     from spacy_pubent.files.opening import paths_in
-    from spacy_pubent.labels.formats import check_new, write_items
+    from spacy_pubent.labels.formats import check_new, write_passages
     from spacy_pubent.pipeline.loading import load_pipeline
     from spacy_pubent.pipeline.recognizer import tagger_of
     from spacy_pubent.pipeline.typer import THRESHOLD, TyperPipe
@@ -48,10 +48,10 @@ def choose(
     check_new(output)
     tagger = tagger_of(load_pipeline(model))
     typer = TyperPipe("pubent_typer", types, THRESHOLD) if types else None
-    names = [*{own.name: None for own in typer.typer.types} | {OTHER: None}] if typer else []
+    names = [*dict.fromkeys([*(t.name for t in typer.typer.types), OTHER])] if typer else []
     columns = Columns(tuple(text_column or ()), NONE, NONE)
     entries = Documents(
-        files_source([own for path in inputs for own in paths_in(path)], columns), columns
+        files_source([file for path in inputs for file in paths_in(path)], columns), columns
     )
 
     def documents() -> Iterator[Document]:
@@ -64,9 +64,9 @@ def choose(
     chosen = most_doubtful(
         tagger, random_sentences(documents(), max(pool, sentences), seed), sentences
     )
-    items = [typed(passage, typer) if typer else passage for passage in chosen]
-    write_items(output, items, ["type"] * bool(typer), names, tagger.labels)
-    print(f"{output} has {len(items):,} sentences to review.")
+    passages = [typed(passage, typer) if typer else passage for passage in chosen]
+    write_passages(output, passages, ["type"] if typer else [], names, tagger.labels)
+    print(f"{output} has {len(passages):,} sentences to review.")
 
 
 def adapt(
@@ -78,11 +78,11 @@ def adapt(
     seed: Seed = 0,
 ) -> None:
     """Fine-tune a model on your labelled sentences, without forgetting German."""
-    from spacy_pubent.labels.formats import read_passages
+    from spacy_pubent.labels.formats import read_flat_passages
     from spacy_pubent.training import adaptation
 
     check_empty(output)
-    nlp = adaptation.adapt(model, read_passages(labels, assets), epochs, seed)
+    nlp = adaptation.adapt(model, read_flat_passages(labels, assets), epochs, seed)
     with new_folder(output) as partial:
         nlp.to_disk(partial)
     print(f"Saved {output}. Give it to `pubent annotate --model` or `spacy.load`.")
@@ -101,9 +101,9 @@ def curve(
 ) -> None:
     """Show how F1 grows with the number of sentences that `adapt` gets."""
     from spacy_pubent.audits.curves import learning_curve
-    from spacy_pubent.labels.formats import read_passages
+    from spacy_pubent.labels.formats import read_flat_passages
 
-    train, held = read_passages(labels, assets), read_passages([test], assets)
+    train, held = read_flat_passages(labels, assets), read_flat_passages([test], assets)
     sizes = sorted(set(size or (0, 25, 50, 100, 150)))
     folder, files = Output(output, "curve"), ("curve.md", "curve.png")
     if begins_with(output / "curve.md", b"Strictmicroscores:"):
@@ -144,20 +144,20 @@ def train_typer(
     ),
 ) -> None:
     """Train `pubent_typer` on its types' examples and on your corrections."""
-    from spacy_pubent.labels.formats import read_items
+    from spacy_pubent.labels.formats import read_passages
     from spacy_pubent.pipeline.storage import write_files
     from spacy_pubent.pipeline.typer import THRESHOLD, Typer, TyperPipe
     from spacy_pubent.subtypes.definitions import corrected, corrections_in
 
     check_empty(output)
-    own = TyperPipe("pubent_typer", types, THRESHOLD).typer.types
-    own = corrected(own, corrections_in(read_items(corrections or ()), own))
+    defined = TyperPipe("pubent_typer", types, THRESHOLD).typer.types
+    defined = corrected(defined, corrections_in(read_passages(corrections or ()), defined))
     if verifier:
         from spacy_pubent.training import typers
 
-        typer = typers.train_typer(typers.pre_tuned(encoder, assets, cache), own)
+        typer = typers.train_typer(typers.pre_tuned(encoder, assets, cache), defined)
     else:
-        typer = Typer(own)
+        typer = Typer(defined)
     with new_folder(output) as partial:
         write_files(partial, typer.to_files())
-    print(f"Saved {output}, from {sum(len(t.examples) for t in own):,} examples.")
+    print(f"Saved {output}, from {sum(len(t.examples) for t in defined):,} examples.")

@@ -25,14 +25,14 @@ def by_passage(coders: Mapping[str, Sequence[Passage]]) -> list[Versions]:
 
     A text that repeats is matched in order.
     """
-    has_keys = all(item.key for items in coders.values() for item in items)
+    has_keys = all(passage.key for coded in coders.values() for passage in coded)
     passages: dict[tuple[tuple[str, str], int], Versions] = defaultdict(dict)
-    for coder, items in coders.items():
+    for coder, coded in coders.items():
         seen: Counter[tuple[str, str]] = Counter()
-        for item in items:
-            same = item.text, item.document if has_keys else ""
+        for passage in coded:
+            same = passage.text, passage.document if has_keys else ""
             seen[same] += 1
-            passages[same, seen[same]][coder] = item
+            passages[same, seen[same]][coder] = passage
     if not any(len(versions) > 1 for versions in passages.values()):
         raise PubentError("No passage has two coders. Give each coder's copy of the same file.")
     return list(passages.values())
@@ -55,9 +55,9 @@ def word_table(
         words = split_words(next(iter(versions.values())).text)
         starts, ends = np.array(words.starts), np.array(words.ends)
         table = np.zeros((len(words), len(labels) + 1), dtype=np.int64)
-        for item in versions.values():
+        for passage in versions.values():
             given = np.full(len(words), len(labels))
-            for own in (mention for mention in item.mentions if mention.level == level):
+            for own in (mention for mention in passage.mentions if mention.level == level):
                 given[(ends > own.start) & (starts < own.end)] = labels.index(own.label)
             table[np.arange(len(words)), given] += 1
         tables.append(table)
@@ -65,7 +65,9 @@ def word_table(
 
 
 def _kinds(passages: Sequence[Versions]) -> dict[int, list[str]]:
-    mentions = [c for versions in passages for item in versions.values() for c in item.mentions]
+    mentions = [
+        c for versions in passages for passage in versions.values() for c in passage.mentions
+    ]
     levels = sorted({mention.level for mention in mentions})
     return {level: sorted({c.label for c in mentions if c.level == level}) for level in levels}
 
@@ -102,8 +104,8 @@ def merged(versions: Versions) -> tuple[Passage, bool]:
     """
     first, half = next(iter(versions.values())), len(versions) / 2
     votes: dict[Mention, dict[str, Mention]] = defaultdict(dict)
-    for coder, item in versions.items():
-        for own in item.mentions:
+    for coder, passage in versions.items():
+        for own in passage.mentions:
             votes[Mention(*own[:3], level=own.level)][coder] = own
     kept, conflicts = [], []
     undecided: dict[Mention, None] = {}
@@ -122,9 +124,11 @@ def merged(versions: Versions) -> tuple[Passage, bool]:
         elif len(set().union(*rivals)) >= half and all(len(own) <= half for own in rivals):
             conflicts.append(f"{shown}? ({', '.join(given)})")
             undecided[span._replace(label="")] = None
-    notes = dict.fromkeys(line for item in versions.values() for line in item.note.splitlines())
-    item = replace(first, mentions=tuple(sorted([*kept, *undecided])), rejected=())
-    return replace(item, note="\n".join([*conflicts, *notes])), bool(conflicts)
+    notes = dict.fromkeys(
+        line for passage in versions.values() for line in passage.note.splitlines()
+    )
+    passage = replace(first, mentions=tuple(sorted([*kept, *undecided])), rejected=())
+    return replace(passage, note="\n".join([*conflicts, *notes])), bool(conflicts)
 
 
 def _overlap(first: Mention, second: Mention) -> bool:

@@ -34,7 +34,7 @@ def to_doc(passage: Passage, vocab: Vocab) -> Doc:
     position[len(text)] = len(tokens)
     doc = Doc(vocab, tokens, spaces)
     groups = [
-        [Span(doc, position[m.start], position[m.end], m.label) for m in own] for own in levels
+        [Span(doc, position[m.start], position[m.end], m.label) for m in level] for level in levels
     ]
     doc.set_ents(groups[0])
     for span, mention in zip(groups[0], levels[0], strict=True):

@@ -24,7 +24,7 @@ _PLACES_SHOWN = 10
 
 
 def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
-    """By coder. Only Label Studio's files can hold several; elsewhere the file is the coder."""
+    """Each coder's work. Only Label Studio's files hold several; any other is one coder's."""
     suffix = path.suffix.lower()
     if not path.is_file():
         raise PubentError(f"{path} does not exist. Check the path.")
@@ -52,7 +52,7 @@ def read_coders(path: Path, assets: Path = Path("assets")) -> dict[str, Coded]:
         elif "documents" in (stored := _parsed(text, path)):
             passages = read_estner(text, str(path))
         else:
-            return {f"{path}:{who}": own for who, own in read_tasks(stored, str(path)).items()}
+            return {f"{path}:{who}": work for who, work in read_tasks(stored, str(path)).items()}
     else:
         raise PubentError(
             f"{path} is of no known kind. Give one of {', '.join(_FACTS_KEPT)} or .csv."
@@ -68,31 +68,32 @@ def _parsed(text: str, path: Path) -> list | dict:
     return stored if isinstance(stored, list | dict) else [stored]
 
 
-def read_items(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
-    """The items that were coded, each once. Those that were not are named on the way."""
-    items: list[Passage] = []
+def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
+    """The coded passages in these files. Those that are not checked are named and left out."""
+    passages: list[Passage] = []
     for path in paths:
         coders = read_coders(path, assets).values()
-        own = [item for coded in coders for item in coded.items]
-        if not own:
+        coded_here = [passage for coded in coders for passage in coded.passages]
+        if not coded_here:
             raise PubentError(f"{path} has no passage that is labelled or marked as checked.")
         report_unchecked(coders)
-        items += own
-    keys = Counter((item.document, item.key) for item in items if item.key)
+        passages += coded_here
+    keys = Counter((passage.document, passage.key) for passage in passages if passage.key)
     if any(count > 1 for count in keys.values()):
         raise PubentError("Some passages are by several coders. Merge with `pubent agree`.")
-    return items
+    return passages
 
 
 def report_unchecked(coders: Iterable[Coded]) -> None:
     if places := [place for coded in coders for place in coded.unchecked]:
         others = (place.rpartition(" ")[2] for place in places[1:_PLACES_SHOWN])
-        shown = ", ".join([places[0], *others, *["..."] * (len(places) > _PLACES_SHOWN)])
+        shown = ", ".join([places[0], *others]) + (", ..." if len(places) > _PLACES_SHOWN else "")
         print(f"Not checked, so left out ({len(places):,}): {shown}")
 
 
-def read_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
-    return [item.flat for item in read_items(paths, assets)]
+def read_flat_passages(paths: Iterable[Path], assets: Path = Path("assets")) -> list[Passage]:
+    """As `read_passages`, without mentions inside others, which a model cannot learn."""
+    return [passage.flat for passage in read_passages(paths, assets)]
 
 
 def check_new(path: Path) -> None:
@@ -104,29 +105,35 @@ def check_new(path: Path) -> None:
         check_empty(config_of(path))
 
 
-def write_items(
+def write_passages(
     path: Path,
-    items: Sequence[Passage],
+    passages: Sequence[Passage],
     facts: Sequence[str] = (),
     types: Sequence[str] = (),
     labels: Sequence[str] = LABELS,
     checked: bool = False,
 ) -> None:
-    """.xlsx and .json are for review; the others hold finished labels."""
+    """Write a new file: .xlsx and .json are for review, and the others hold finished labels.
+
+    Coders are asked for `facts` besides those that have values, and choose from `types` and
+    `labels`. `checked` marks every passage of a sheet as done.
+    """
     check_new(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    if lost := [name for name in facts_in(items) if name not in _FACTS_KEPT[path.suffix.lower()]]:
+    if lost := [
+        name for name in facts_in(passages) if name not in _FACTS_KEPT[path.suffix.lower()]
+    ]:
         print(f"{path} has no place for: {', '.join(lost)}. Keep the file that it came from.")
-    labels = labels_to_offer(items, labels)
+    labels = labels_to_offer(passages, labels)
     match path.suffix.lower():
         case ".xlsx":
-            write_sheet(path, numbered(items), facts, types, labels, checked)
+            write_sheet(path, numbered(passages), facts, types, labels, checked)
         case ".json":
-            write_tasks(path, numbered(items), facts, labels)
+            write_tasks(path, numbered(passages), facts, labels)
         case ".conll" | ".tsv" as suffix:
-            write_text(path, (conll if suffix == ".conll" else hipe_tsv)(items))
+            write_text(path, (conll if suffix == ".conll" else hipe_tsv)(passages))
         case suffix:
             from spacy_pubent.labels.docbins import write_docbin
 
             with atomically(path) as partial:
-                (write_docbin if suffix == ".spacy" else write_labels)(partial, items)
+                (write_docbin if suffix == ".spacy" else write_labels)(partial, passages)

@@ -1,4 +1,4 @@
-"""Review items as Label Studio's JSON, with the labelling config that fits them."""
+"""Passages for review as Label Studio's JSON, with the labelling config that fits them."""
 
 import json
 from collections import defaultdict
@@ -22,29 +22,35 @@ def config_of(tasks: Path) -> Path:
 
 
 def write_tasks(
-    path: Path, items: Sequence[Passage], facts: Sequence[str] = (), labels: Sequence[str] = LABELS
+    path: Path,
+    passages: Sequence[Passage],
+    facts: Sequence[str] = (),
+    labels: Sequence[str] = LABELS,
 ) -> None:
-    facts = facts_in(items, facts)
+    facts = facts_in(passages, facts)
     tasks = [
         {
-            "data": {"text": i.text, "item": i.key, "document": i.document, "date": i.date}
-            | {"note": i.note},
-            "predictions": [{"model_version": "pubent", "result": list(_results(i))}],
+            "data": {"text": p.text, "item": p.key, "document": p.document, "date": p.date}
+            | {"note": p.note},
+            "predictions": [{"model_version": "pubent", "result": list(_results(p))}],
         }
-        for i in items
+        for p in passages
     ]
     write_json(path, tasks)
     write_text(config_of(path), render_page("label_studio.xml", labels=labels, facts=facts))
 
 
-def _results(item: Passage) -> Iterator[Result]:
-    for number, own in enumerate(item.mentions):
-        region = {"id": f"{item.key}_{number}", "to_name": "text"}
-        span = {"start": own.start, "end": own.end}
-        value = span | {"text": item.text[own.start : own.end], "labels": [own.label]}
+def _results(passage: Passage) -> Iterator[Result]:
+    for number, mention in enumerate(passage.mentions):
+        region = {"id": f"{passage.key}_{number}", "to_name": "text"}
+        span = {"start": mention.start, "end": mention.end}
+        value = span | {
+            "text": passage.text[mention.start : mention.end],
+            "labels": [mention.label],
+        }
         yield region | {"from_name": "label", "type": "labels", "value": value}
         for name in FACTS:
-            if fact := getattr(own, name):
+            if fact := getattr(mention, name):
                 yield region | {
                     "from_name": name,
                     "type": "textarea",
@@ -53,24 +59,25 @@ def _results(item: Passage) -> Iterator[Result]:
 
 
 def read_tasks(tasks: Any, name: str) -> dict[str, Coded]:
-    """By coder. A mention inside another is one level deeper."""
+    """Each coder's work in an export. A mention inside another is one level deeper."""
     coders: dict[str, Coded] = defaultdict(Coded)
     unchecked, faults = [], []
     for number, task in enumerate(tasks if isinstance(tasks, list) else [tasks], 1):
         place = f"{name}, task {number}"
         try:
             data = task["data"]
-            done = [own for own in task.get("annotations", []) if not own.get("was_cancelled")]
-            unchecked += [place] * (not done)
+            done = [a for a in task.get("annotations", []) if not a.get("was_cancelled")]
+            if not done:
+                unchecked.append(place)
             # A coder's later annotation of a task replaces the earlier.
-            for coder, annotation in {_coder(own): own for own in done}.items():
+            for coder, annotation in {_coder(a): a for a in done}.items():
                 mentions = _mentions(data["text"], annotation["result"])
                 faults += faults_of(data["text"], ((place, mention) for mention in mentions))
                 document, date, note = (
                     str(data.get(n) or "") for n in ("document", "date", "note")
                 )
                 key = str(data.get("item") or place)
-                coders[coder].items.append(
+                coders[coder].passages.append(
                     Passage(data["text"], mentions, document, date, note=note, key=key)
                 )
         except PubentError as error:
@@ -96,7 +103,7 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
             facts[result["id"]][result["from_name"]] = " ".join(result["value"]["text"][-1:])
     mentions: list[Mention] = []
     regions = [(_span(text, r["value"]), r) for r in results if r["type"] == "labels"]
-    for (start, end), region in sorted(regions, key=lambda own: (own[0][0], -own[0][1])):
+    for (start, end), region in sorted(regions, key=lambda pair: (pair[0][0], -pair[0][1])):
         if len(region["value"]["labels"]) != 1:
             raise PubentError(f"'{text[start:end]}' needs exactly one label.")
         if any(other[:2] == (start, end) for other in mentions):
@@ -109,7 +116,7 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
 
 
 def _span(text: str, value: Result) -> tuple[int, int]:
-    """Some releases count an emoji twice, as JavaScript does."""
+    """A region's offsets in `text`. Some releases count an emoji twice, as JavaScript does."""
     given = int(value["start"]), int(value["end"])
     units = text.encode("utf-16-le")
     converted = [len(units[: 2 * edge].decode("utf-16-le", "ignore")) for edge in given]

@@ -22,20 +22,20 @@ _FAULTS_SHOWN = 50
 class Coded:
     """One coder's work."""
 
-    items: list[Passage] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
-    """The places of items that are left out, since the coder has not done them."""
+    """The places of passages that are left out, since the coder has not done them."""
 
 
-def numbered(items: Iterable[Passage]) -> list[Passage]:
+def numbered(passages: Iterable[Passage]) -> list[Passage]:
     """Give the passages keys, and texts that survive a spreadsheet or a browser."""
     ready = []
-    for number, item in enumerate(items, 1):
-        text = _UNPRINTABLE.sub(" ", item.text)
+    for number, passage in enumerate(passages, 1):
+        text = _UNPRINTABLE.sub(" ", passage.text)
         shift = len(text) - len(text.lstrip())
-        mentions = tuple(mention.moved(-shift) for mention in item.mentions)
+        mentions = tuple(mention.moved(-shift) for mention in passage.mentions)
         key = f"p{number}_{seal(text)}"
-        ready.append(replace(item, text=text.strip(), mentions=mentions, key=key))
+        ready.append(replace(passage, text=text.strip(), mentions=mentions, key=key))
     return ready
 
 
@@ -91,7 +91,7 @@ def refuse(faults: list[str]) -> None:
         raise PubentError("\n".join(lines))
 
 
-def facts_in(items: Sequence[Passage], asked: Sequence[str] = ()) -> list[str]:
+def facts_in(passages: Sequence[Passage], asked: Sequence[str] = ()) -> list[str]:
     """The facts that some mention has a value for, and those asked for."""
-    mentions = [mention for item in items for mention in item.mentions]
+    mentions = [mention for passage in passages for mention in passage.mentions]
     return [name for name in FACTS if name in asked or any(getattr(m, name) for m in mentions)]

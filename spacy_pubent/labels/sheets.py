@@ -28,16 +28,16 @@ _POINTED = re.compile(r"(.*)\[(.+)\](.*)", re.S)
 
 def write_sheet(
     path: Path,
-    items: Sequence[Passage],
+    passages: Sequence[Passage],
     facts: Sequence[str] = (),
     types: Sequence[str] = (),
     labels: Sequence[str] = LABELS,
     checked: bool = False,
 ) -> None:
-    """`facts` are the columns to code besides the label; those that have values come anyway."""
-    mentions = [mention for item in items for mention in item.mentions]
-    shown = dict.fromkeys(FACTS, False) | dict.fromkeys(facts_in(items, facts), True)
-    shown |= {"level": any(c.level > 1 for c in mentions)}
+    """Write a sheet to code. `formats.write_passages` explains the options."""
+    mentions = [mention for passage in passages for mention in passage.mentions]
+    shown = dict.fromkeys(FACTS, False) | dict.fromkeys(facts_in(passages, facts), True)
+    shown |= {"level": any(m.level > 1 for m in mentions)}
     columns = [*(name for name in _WIDTHS if shown.get(name, True)), *_HIDDEN]
     lines = [
         row["text"]
@@ -67,24 +67,28 @@ def write_sheet(
         sheet.merge_range(0, 0, 0, 3, "\n".join(lines), head)
         write_cells(sheet, 1, columns, bold)
         row = 2
-        for item in items:
-            if len(item.text) > LONGEST_XLSX_CELL:
-                raise PubentError(f"A passage of {item.document} is too long for XLSX. Cut it.")
+        for passage in passages:
+            if len(passage.text) > LONGEST_XLSX_CELL:
+                raise PubentError(f"A passage of {passage.document} is too long for XLSX. Cut it.")
             sheet.set_row(
-                row, 15 * sum(ceil(len(p) / 88 + 0.01) for p in item.text.split("\n")) + 4
+                row, 15 * sum(ceil(len(p) / 88 + 0.01) for p in passage.text.split("\n")) + 4
             )
-            first = {"passage": item.text, "note": item.note, "item": item.key}
-            first |= {"checked": "x" * checked}
-            first |= {"document": item.document, "date": item.date, "labels": "|".join(labels)}
+            first = {"passage": passage.text, "note": passage.note, "item": passage.key}
+            first |= {"checked": "x" if checked else ""}
+            first |= {
+                "document": passage.document,
+                "date": passage.date,
+                "labels": "|".join(labels),
+            }
             write_cells(sheet, row, (first.get(name, "") for name in columns), head)
-            _highlight(sheet, row, item, marked, head)
-            own = [
-                c._asdict() | {"mention": canonical_text(item.text[c.start : c.end])}
-                for c in item.mentions
+            _highlight(sheet, row, passage, marked, head)
+            found = [
+                m._asdict() | {"mention": canonical_text(passage.text[m.start : m.end])}
+                for m in passage.mentions
             ]
-            for cells in (*own, *[{}] * _SPARE_ROWS):
+            for cells in (*found, *[{}] * _SPARE_ROWS):
                 row += 1
-                values = ((cells | {"item": item.key}).get(name) for name in columns)
+                values = ((cells | {"item": passage.key}).get(name) for name in columns)
                 write_cells(sheet, row, (None if value == "" else value for value in values))
             row += 1
         for name in filter(columns.__contains__, choices):
@@ -98,25 +102,29 @@ def _applies(instruction: Row, columns: list[str], labels: Sequence[str]) -> boo
     return instruction["column"] in (*columns, *labels)
 
 
-def _highlight(sheet: Any, row: int, item: Passage, marked: Any, style: Any) -> None:
+def _highlight(sheet: Any, row: int, passage: Passage, marked: Any, style: Any) -> None:
     parts: list[Any] = []
     reached = 0
-    for own in (mention for mention in item.mentions if mention.level == 1 and mention.label):
-        parts += [item.text[reached : own.start], marked, item.text[own.start : own.end]]
-        reached = own.end
-    parts = [part for part in (*parts, item.text[reached:]) if part != ""]
+    for mention in (m for m in passage.mentions if m.level == 1 and m.label):
+        parts += [
+            passage.text[reached : mention.start],
+            marked,
+            passage.text[mention.start : mention.end],
+        ]
+        reached = mention.end
+    parts = [part for part in (*parts, passage.text[reached:]) if part != ""]
     if len(parts) > 2:
         sheet.write_rich_string(row, 0, *parts, style)
 
 
 def read_sheet(path: Path) -> Coded:
-    """As XLSX or CSV. Rows may be added, copied, deleted and sorted."""
+    """Read a coded sheet, as XLSX or CSV. Rows may be added, copied, deleted and sorted."""
     coded = Coded()
     faults: list[str] = []
-    groups = _by_item(path, faults)
+    groups = _rows_by_key(path, faults)
     for key, rows in groups.items():
         heads = [(place, row) for place, row in rows if row["passage"]]
-        sealed = [own for own in heads if seal(own[1]["passage"]) == key.rpartition("_")[2]]
+        sealed = [head for head in heads if seal(head[1]["passage"]) == key.rpartition("_")[2]]
         marks = {row["checked"].casefold() for _, row in rows} - {""}
         if not sealed:
             faults.append(
@@ -130,7 +138,7 @@ def read_sheet(path: Path) -> Coded:
         elif not marks or not marks <= set(_DONE):
             coded.unchecked.append(heads[0][0])
         else:
-            coded.items.append(_item(heads[0][1], rows, faults))
+            coded.passages.append(_passage(heads[0][1], rows, faults))
     refuse(faults)
     numbers = {int(match[1]) for key in groups if (match := re.match(r"p(\d{1,6})_", key))}
     deleted = sorted(set(range(1, max(numbers, default=0))) - numbers)
@@ -138,7 +146,7 @@ def read_sheet(path: Path) -> Coded:
     return coded
 
 
-def _by_item(path: Path, faults: list[str]) -> dict[str, list[Placed]]:
+def _rows_by_key(path: Path, faults: list[str]) -> dict[str, list[Placed]]:
     """A row belongs to the passage above it or, once the sheet was sorted, to the one it names."""
     rows, above = [], ""
     for number, cells in read_table(path, "item"):
@@ -167,7 +175,7 @@ def _is_filled(row: Row) -> bool:
     return any(row[name] for name in ("mention", "label", *FACTS))
 
 
-def _item(head: Row, rows: list[Placed], faults: list[str]) -> Passage:
+def _passage(head: Row, rows: list[Placed], faults: list[str]) -> Passage:
     text, labels = head["passage"].replace("\r\n", "\n"), head["labels"].split("|")
     filled = [(place, row) for place, row in rows if _is_filled(row)]
     kept = [(place, row) for place, row in filled if row["label"].upper() != NO_MENTION]
@@ -176,9 +184,15 @@ def _item(head: Row, rows: list[Placed], faults: list[str]) -> Passage:
     denied = [(place, row) for place, row in filled if row["label"].upper() == NO_MENTION]
     rejected = tuple(mention for _, mention in _mentions(text, denied, [NO_MENTION], []))
     notes = "\n".join(dict.fromkeys(row["note"] for _, row in rows if row["note"]))
-    own = tuple(sorted(mention for _, mention in mentions))
+    kept_mentions = tuple(sorted(mention for _, mention in mentions))
     return Passage(
-        text, own, head["document"], head["date"], note=notes, key=head["item"], rejected=rejected
+        text,
+        kept_mentions,
+        head["document"],
+        head["date"],
+        note=notes,
+        key=head["item"],
+        rejected=rejected,
     )
 
 
@@ -202,7 +216,7 @@ def _mentions(
             alike = sum(
                 tidy(other["mention"]) == tidy(row["mention"]) for _, other in ordered[position:]
             )
-            start, end = _located(words, row, [c for c in taken if c.level == level], alike)
+            start, end = _located(words, row, [m for m in taken if m.level == level], alike)
             taken.append(Mention(start, end, label, level=level, **parsed_facts(row)))
             yield place, taken[-1]
         except PubentError as error:
@@ -210,7 +224,7 @@ def _mentions(
 
 
 def _located(words: Words, row: Row, taken: list[Mention], alike: int) -> tuple[int, int]:
-    """`alike` rows, this one included, are still to be placed with the same words."""
+    """The offsets of a row's mention. `alike` rows with its words are left, itself included."""
     written = row["mention"]
     pointed = _POINTED.fullmatch(written)
     found = _occurrences(words, "", written, "") or (
@@ -218,7 +232,7 @@ def _located(words: Words, row: Row, taken: list[Mention], alike: int) -> tuple[
     )
     if not found:
         raise PubentError(f"'{written}' is not in the passage. Copy whole words from there.")
-    free = [(a, b) for a, b in found if not any(c.start < b and a < c.end for c in taken)] or found
+    free = [(a, b) for a, b in found if not any(m.start < b and a < m.end for m in taken)] or found
     if former := re.match(r"\d+", row["start"]):
         return min(free, key=lambda span: abs(span[0] - int(former[0])))
     if len(free) > alike:
@@ -236,6 +250,6 @@ def _occurrences(words: Words, before: str, target: str, after: str) -> list[tup
     def search(forms: list[str], wanted: list[str]) -> list[int]:
         return [n + shift for n in range(len(forms)) if forms[n : n + len(wanted)] == wanted]
 
-    folded = [[form.casefold() for form in own] for own in (words.forms, wanted)]
+    folded = [[form.casefold() for form in forms] for forms in (words.forms, wanted)]
     firsts = (search(words.forms, wanted) or search(*folded)) if parts[1] else []
     return [(words.starts[first], words.ends[first + len(parts[1]) - 1]) for first in firsts]

@@ -63,7 +63,7 @@ def to_tokens(passage: Passage) -> Iterator[Token]:
     covering = [{at: m for m in level for at in range(m.start, m.end)} for level in levels]
     followers = [start for start, _ in parts[1:]] + [len(text)]
     for (start, end), following in zip(parts, followers, strict=False):
-        own = [mentions.get(start) for mentions in covering]
-        tags = tuple(f"{'B' if m.start == start else 'I'}-{m.label}" if m else "O" for m in own)
-        link = own[0].actor or "NIL" if own[0] else "_"
+        here = [mentions.get(start) for mentions in covering]
+        tags = tuple(f"{'B' if m.start == start else 'I'}-{m.label}" if m else "O" for m in here)
+        link = here[0].actor or "NIL" if here[0] else "_"
         yield Token(text[start:end], tags, link, text[end:following])

@@ -108,17 +108,21 @@ def corrected(types: Sequence[FineType], corrections: Iterable[tuple[Pair, str]]
     return list(by_name.values())
 
 
-def corrections_in(items: Sequence[Passage], types: Sequence[FineType]) -> list[tuple[Pair, str]]:
+def corrections_in(
+    passages: Sequence[Passage], types: Sequence[FineType]
+) -> list[tuple[Pair, str]]:
     """Every reviewed mention that has a type, and as `other` those that are none."""
     names = [*dict.fromkeys([*(own.name for own in types), OTHER])]
-    typed = [(item, mention) for item in items for mention in item.mentions if mention.type]
+    typed = [
+        (passage, mention) for passage in passages for mention in passage.mentions if mention.type
+    ]
     refuse(
         [
-            f"'{item.text[own.start : own.end]}' in {item.key or item.document} has the type "
-            f"'{own.type}'. Write one of: {', '.join(names)}."
-            for item, own in typed
-            if own.type.casefold() not in map(str.casefold, names)
+            f"'{passage.text[m.start : m.end]}' in {passage.key or passage.document} has the type "
+            f"'{m.type}'. Write one of: {', '.join(names)}."
+            for passage, m in typed
+            if m.type.casefold() not in map(str.casefold, names)
         ]
     )
-    typed += [(item, own._replace(type=OTHER)) for item in items for own in item.rejected]
-    return [(Pair.around(item.text, own), own.type) for item, own in typed]
+    typed += [(passage, m._replace(type=OTHER)) for passage in passages for m in passage.rejected]
+    return [(Pair.around(passage.text, m), m.type) for passage, m in typed]

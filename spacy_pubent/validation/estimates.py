@@ -115,17 +115,17 @@ def validate(run: Path, folder: Path, coded: Sequence[Passage]) -> pa.Table:
 def _document_counts(sample: dict[str, Any], coded: Sequence[Passage]) -> dict[str, Counts]:
     # Files that were merged or converted have lost their keys, but not their texts.
     waiting = defaultdict(list)
-    for key, item in sample["items"].items():
-        waiting[item["document"], key.rpartition("_")[2]].append(item)
+    for key, drawn in sample["items"].items():
+        waiting[drawn["document"], key.rpartition("_")[2]].append(drawn)
     counts: dict[str, Counts] = {name: Counter() for name in sample["documents"]}
-    for item in coded:
-        if not (own := waiting.get((item.document, seal(item.text)))):
+    for passage in coded:
+        if not (own := waiting.get((passage.document, seal(passage.text)))):
             raise PubentError(
-                f"The passage '{item.text[:40]}' is not in this sample, or is coded twice. Give "
+                f"The passage '{passage.text[:40]}' is not in this sample, or is coded twice. Give "
                 "this sample's file, and merge several coders with `pubent agree`."
             )
-        counts[item.document] += compare(
-            item.mentions, [Mention(*c) for c in own.pop(0)["codings"]]
+        counts[passage.document] += compare(
+            passage.mentions, [Mention(*c) for c in own.pop(0)["codings"]]
         )
     unfinished = {document for (document, _), left in waiting.items() if left}
     if unfinished:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.writing import check_empty, write_json
-from spacy_pubent.labels.formats import write_items
+from spacy_pubent.labels.formats import write_passages
 from spacy_pubent.labels.review import numbered
 from spacy_pubent.readers.documents import Document
 from spacy_pubent.runs.relinking import documents_of
@@ -100,17 +100,17 @@ def draw(
     drawn = {i: n for n, key in enumerate(strata) for i in random.sample(strata[key], counts[key])}
     found, totals = _mentions(store, list(drawn), dict(zip(ids, groups, strict=True)))
     texts = {own.id: own for own in documents_of(store, inputs) if own.id in drawn}
-    items: list[Passage] = []
+    chosen: list[Passage] = []
     documents = {}
     # In random order, so that a coder who stops early still leaves a random sample.
     for doc_id in random.sample(list(drawn), len(drawn)):
         own = list(_passages(texts[doc_id], found[doc_id]))
-        items += [own[n] for n in sorted(random.sample(range(len(own)), min(len(own), passages)))]
+        chosen += [own[n] for n in sorted(random.sample(range(len(own)), min(len(own), passages)))]
         documents[doc_id] = {"stratum": drawn[doc_id], "weight": max(len(own) / passages, 1)}
-    items = numbered(items)
-    handed = [replace(item, mentions=()) for item in items] if blind else items
+    chosen = numbered(chosen)
+    handed = [replace(passage, mentions=()) for passage in chosen] if blind else chosen
     for name in ("sample.xlsx", "tasks.json"):
-        write_items(output / name, handed, CODED_FACTS)
+        write_passages(output / name, handed, CODED_FACTS)
     design = {
         "pubent_sample": FORMAT_VERSION,
         "run": fingerprint(store),
@@ -118,10 +118,10 @@ def draw(
         "strata": [{"group": key[0], "size": len(own)} for key, own in strata.items()],
         "totals": totals,
         "documents": documents,
-        "items": {i.key: {"document": i.document, "codings": i.mentions} for i in items},
+        "items": {i.key: {"document": i.document, "codings": i.mentions} for i in chosen},
     }
     write_json(output / SAMPLE, design)
-    return sum(len(item.text.split()) for item in items)
+    return sum(len(passage.text.split()) for passage in chosen)
 
 
 def _mentions(

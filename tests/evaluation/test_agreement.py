@@ -6,7 +6,7 @@ import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from spacy_pubent.evaluation.agreement import by_passage, kappas, merged, pairwise_f1
-from spacy_pubent.labels.formats import read_items, write_items
+from spacy_pubent.labels.formats import read_passages, write_passages
 from spacy_pubent.text.mentions import Mention, Passage
 
 SPD, CDU = Mention(0, 3, "PARTY", "SPD"), Mention(4, 7, "PARTY")
@@ -59,9 +59,9 @@ def test_the_majority_decides_and_a_tie_is_a_conflict():
 
 def test_the_command_parts_agreed_passages_from_conflicts(pubent, tmp_path):
     agreed, disputed = Passage("SPD tagt", (SPD,)), Passage("SPD CDU", (SPD, CDU))
-    write_items(tmp_path / "a.jsonl", [agreed, disputed])
-    write_items(tmp_path / "b.jsonl", [replace(disputed, mentions=(SPD,)), agreed])
+    write_passages(tmp_path / "a.jsonl", [agreed, disputed])
+    write_passages(tmp_path / "b.jsonl", [replace(disputed, mentions=(SPD,)), agreed])
     output = tmp_path / "agreement"
     assert pubent("agree", tmp_path / "a.jsonl", tmp_path / "b.jsonl", "--output", output) == 0
-    assert [item.mentions for item in read_items([output / "merged.xlsx"])] == [(SPD,)]
+    assert [item.mentions for item in read_passages([output / "merged.xlsx"])] == [(SPD,)]
     assert openpyxl.load_workbook(output / "conflicts.xlsx").active["A3"].value == "SPD CDU"

@@ -10,18 +10,18 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.labels.formats import read_coders, read_items, write_items
+from spacy_pubent.labels.formats import read_coders, read_passages, write_passages
 from spacy_pubent.text.mentions import Mention, Passage
 
 TEXT = "=😀 Kanzler Scholz (SPD) lobt die Union.\nDie Union schweigt."
 SCHOLZ = Mention(3, 17, "POLITICIAN", "Olaf Scholz", "SPD", "m")
 SPD = Mention(19, 22, "PARTY", "SPD")
-ITEMS = [Passage(TEXT, (SCHOLZ, SPD), "a", "2021"), Passage("Es regnet.", (), "b")]
+PASSAGES = [Passage(TEXT, (SCHOLZ, SPD), "a", "2021"), Passage("Es regnet.", (), "b")]
 
 
-def spans(items):
+def spans(passages):
     return [
-        [(i.text[c.start : c.end].split(), c.label, c.level) for c in i.mentions] for i in items
+        [(i.text[c.start : c.end].split(), c.label, c.level) for c in i.mentions] for i in passages
     ]
 
 
@@ -31,7 +31,7 @@ def reviewed(tmp_path):
 
     def edit(changes, as_csv=False):
         path = tmp_path / "review.xlsx"
-        write_items(path, ITEMS)
+        write_passages(path, PASSAGES)
         book = openpyxl.load_workbook(path)
         columns = [cell.value for cell in book.active[2]]
         for (row, name), value in ({(3, "checked"): "x"} | changes).items():
@@ -42,7 +42,7 @@ def reviewed(tmp_path):
             path = path.with_suffix(".csv")
             with path.open("w", encoding="utf-8-sig") as file:
                 csv.writer(file, delimiter=";").writerows(book.active.values)
-        return read_items([path])
+        return read_passages([path])
 
     return edit
 
@@ -86,7 +86,7 @@ def test_every_row_that_cannot_be_used_is_named(reviewed):
 
 def test_label_studio_with_two_coders_and_offsets_in_utf16(tmp_path):
     path = tmp_path / "tasks.json"
-    write_items(path, ITEMS)
+    write_passages(path, PASSAGES)
     tasks = json.loads(path.read_bytes())
     result = tasks[0]["predictions"][0]["result"]
     config = ElementTree.parse(path.with_suffix(".xml"))
@@ -99,23 +99,23 @@ def test_label_studio_with_two_coders_and_offsets_in_utf16(tmp_path):
     ]
     path.write_text(json.dumps(tasks))
     first, second = read_coders(path).values()
-    assert (first.items[0].mentions, first.unchecked) == ((SCHOLZ, SPD), [f"{path}, task 2"])
-    assert second.items[0].mentions == (SPD._replace(actor=""),)
+    assert (first.passages[0].mentions, first.unchecked) == ((SCHOLZ, SPD), [f"{path}, task 2"])
+    assert second.passages[0].mentions == (SPD._replace(actor=""),)
     with pytest.raises(PubentError, match="several coders. Merge with `pubent agree`"):
-        read_items([path])
+        read_passages([path])
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".spacy", ".tsv", ".xlsx"])
 def test_nested_mentions_survive(tmp_path, suffix):
-    items = [
+    passages = [
         Passage(
             "Das Berliner Tageblatt druckt.",
             (Mention(4, 12, "LOC", level=2), Mention(4, 22, "ORG")),
             "a",
         )
     ]
-    write_items(tmp_path / f"a{suffix}", items, checked=True)
-    assert spans(read_items([tmp_path / f"a{suffix}"])) == spans(items)
+    write_passages(tmp_path / f"a{suffix}", passages, checked=True)
+    assert spans(read_passages([tmp_path / f"a{suffix}"])) == spans(passages)
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".json"])
@@ -123,10 +123,10 @@ def test_a_coder_corrects_role_and_country(tmp_path, suffix):
     def returned(role, country):
         path = tmp_path / f"{role}{suffix}"
         passage = Passage(TEXT, (SPD._replace(role=role, country=country),))
-        write_items(path, [passage], checked=True)
+        write_passages(path, [passage], checked=True)
         if suffix == ".json":
             path.write_bytes(path.read_bytes().replace(b'"predictions"', b'"annotations"'))
-        return read_items([path])[0].mentions
+        return read_passages([path])[0].mentions
 
     assert returned("Speaker ", "Österreich") == (SPD._replace(role="speaker", country="AT"),)
     with pytest.raises(PubentError, match="'quoted' is no role"):
@@ -134,10 +134,10 @@ def test_a_coder_corrects_role_and_country(tmp_path, suffix):
 
 
 def test_conll_and_no_file_is_overwritten(tmp_path):
-    write_items(tmp_path / "a.conll", ITEMS)
-    assert spans(read_items([tmp_path / "a.conll"])) == spans(ITEMS)
+    write_passages(tmp_path / "a.conll", PASSAGES)
+    assert spans(read_passages([tmp_path / "a.conll"])) == spans(PASSAGES)
     with pytest.raises(PubentError, match="exists already"):
-        write_items(tmp_path / "a.conll", [])
+        write_passages(tmp_path / "a.conll", [])
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_conll_and_no_file_is_overwritten(tmp_path):
 )
 def test_germeval_and_zefys(tmp_path, content, link):
     (tmp_path / "a.tsv").write_bytes(content.encode("utf-8-sig"))
-    [item] = read_items([tmp_path / "a.tsv"])
+    [item] = read_passages([tmp_path / "a.tsv"])
     assert item.mentions == (Mention(0, 8, "LOC", level=2), Mention(0, 18, "ORG", link))
 
 
@@ -173,24 +173,24 @@ def test_estner_goes_into_three_span_groups(pubent, tmp_path):
 def test_a_bad_tag_names_its_row(tmp_path):
     (tmp_path / "a.conll").write_text("Die O\nSPD PARTY\n")
     with pytest.raises(PubentError, match="a.conll, row 2: 'PARTY' is no tag"):
-        read_items([tmp_path / "a.conll"])
+        read_passages([tmp_path / "a.conll"])
 
 
 def test_a_row_copied_under_another_passage_belongs_there(tmp_path):
     path, texts = tmp_path / "a.xlsx", ("Die SPD und die Bundes-\nregierung", "Er lobt die SPD")
     first = (Mention(4, 7, "PARTY"), Mention(16, 33, "AUTHORITY"))
-    write_items(path, [Passage(texts[0], first), Passage(texts[1])], checked=True)
+    write_passages(path, [Passage(texts[0], first), Passage(texts[1])], checked=True)
     book = openpyxl.load_workbook(path)
     for source, target in zip(book.active[4], book.active[9], strict=True):
         target.value = source.value
     book.active["Z4"] = "unsicher"
     book.save(path)
     expected = [first, (Mention(12, 15, "PARTY"),)]
-    assert [item.mentions for item in read_items([path])] == expected
+    assert [item.mentions for item in read_passages([path])] == expected
     book.active["A8"] = "Er  lobt die SPD"
     book.save(path)
     with pytest.raises(PubentError, match="missing or changed"):
-        read_items([path])
+        read_passages([path])
 
 
 def test_a_sorted_sheet_doubt_and_rejections(reviewed, tmp_path):
@@ -199,4 +199,4 @@ def test_a_sorted_sheet_doubt_and_rejections(reviewed, tmp_path):
     rows = list(openpyxl.load_workbook(tmp_path / "review.xlsx").active.values)
     with (tmp_path / "sorted.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([rows[1], *sorted(rows[2:], key=lambda row: str(row[3]))])
-    assert read_items([tmp_path / "sorted.csv"]) == [item]
+    assert read_passages([tmp_path / "sorted.csv"]) == [item]

@@ -5,7 +5,7 @@ import spacy
 import srsly
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.labels.formats import write_items
+from spacy_pubent.labels.formats import write_passages
 from spacy_pubent.text.mentions import Mention, Passage
 
 TEXT = "Das Landgericht Bonn, das Verkehrsministerium, die SPD, der SWR und die Berliner Zeitung."
@@ -59,7 +59,7 @@ def test_corrections_and_a_verifier(pubent, tmp_path, tiny_encoder, make_archive
     text = "Heute tagt der Bundestag."
     for name, kind in (("good", "Ministry"), ("bad", "parliament")):
         item = Passage(text, (Mention(15, 24, "AUTHORITY", type=kind),))
-        write_items(tmp_path / f"{name}.xlsx", [item], checked=True)
+        write_passages(tmp_path / f"{name}.xlsx", [item], checked=True)
     command = ["train-typer", tmp_path / "types.yml", "--output", tmp_path / "typer"]
     command += ["--verifier", "--encoder", tiny_encoder, "--assets", tmp_path, "--cache", tmp_path]
     assert "Write one of: court, ministry, other" in pubent(

@@ -8,7 +8,7 @@ import pytest
 import spacy
 
 from spacy_pubent.actors.knowledge import Knowledge
-from spacy_pubent.labels.formats import read_passages
+from spacy_pubent.labels.formats import read_flat_passages
 from spacy_pubent.runs.schema import declared
 from spacy_pubent.runs.store import Store
 from spacy_pubent.text.mentions import Mention, Passage
@@ -95,7 +95,7 @@ def test_a_coded_sample_is_scored_as_it_was(pubent, study, read_csv):
 
 
 def test_a_coded_sheet_keeps_its_facts():
-    passages = read_passages([STORED / "coded.xlsx"])
+    passages = read_flat_passages([STORED / "coded.xlsx"])
     mentions = [mention for passage in passages for mention in passage.mentions]
     assert (len(passages), len(mentions)) == (12, 19)
     assert Mention(0, 6, "POLITICIAN", "Olaf Scholz", "SPD", "m") in mentions

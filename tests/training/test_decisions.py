@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.labels.formats import read_items, write_items
+from spacy_pubent.labels.formats import read_passages, write_passages
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.models.decoding import tag_distribution
 from spacy_pubent.text.mentions import LABELS, Mention, Passage
@@ -42,10 +42,10 @@ def test_the_rule_accepts_the_confident_and_names_feed_the_gazetteer(found, rule
 def test_a_reviewer_overrules_the_rule(found, tmp_path):
     items = [
         replace(item, mentions=tuple(c._replace(label="JOURNALIST") for c in item.mentions))
-        for item in decisions.review_items(found, WEAK)
+        for item in decisions.passages_to_review(found, WEAK)
     ]
-    write_items(tmp_path / "review.xlsx", items, checked=True)
-    reviewed = read_items([tmp_path / "review.xlsx"])
+    write_passages(tmp_path / "review.xlsx", items, checked=True)
+    reviewed = read_passages([tmp_path / "review.xlsx"])
     passages, _ = decisions.replay(WEAK, decisions.decide(found, reviewed, 0.6))
     assert {passage.mentions for passage in passages} == {(QUAST._replace(label="JOURNALIST"),)}
     with pytest.raises(PubentError, match="of another round"):
@@ -83,7 +83,7 @@ def test_folds_hold_out_documents_and_are_not_trained_twice(
 
 
 def test_a_reviewers_boundaries_hold_and_no_later_round_undoes_them(found):
-    first = next(decisions.review_items(found, WEAK))
+    first = next(decisions.passages_to_review(found, WEAK))
     shorter = replace(first, mentions=(first.mentions[0]._replace(start=4),))
     log = list(decisions.decide(found, [shorter], 0.6))
     passages, _ = decisions.replay(WEAK, log)

@@ -83,7 +83,9 @@ def _overlapping(mentions: Iterable[Mention], start: int, end: int) -> list[Ment
     return [mention for mention in mentions if mention.start < end and start < mention.end]
 
 
-def review_items(open_ones: Sequence[Decision], passages: Sequence[Passage]) -> Iterator[Passage]:
+def passages_to_review(
+    open_ones: Sequence[Decision], passages: Sequence[Passage]
+) -> Iterator[Passage]:
     """A few contexts for each disagreement, labelled as the models would have it."""
     texts = {text_hash(passage.text): passage.text for passage in passages}
     for own in open_ones:
@@ -119,11 +121,13 @@ def decide(
     open_ones: Sequence[Decision], reviewed: Sequence[Passage], least_confidence: float
 ) -> Iterator[Decision]:
     """A reviewer decides what was reviewed. Of the rest, the confident are accepted."""
-    items = {item.document: item for item in reviewed}
-    if items.keys() - {_address(own, place) for own in open_ones for place in own.places}:
+    by_address = {passage.document: passage for passage in reviewed}
+    if by_address.keys() - {_address(own, place) for own in open_ones for place in own.places}:
         raise PubentError("The reviewed file is of another round. Give this round's review sheet.")
     for own in open_ones:
-        answers = {p: items[key] for p in own.places if (key := _address(own, p)) in items}
+        answers = {
+            p: by_address[key] for p in own.places if (key := _address(own, p)) in by_address
+        }
         if answers:
             yield from _reviewed(replace(own, by=REVIEWER), answers)
         elif own.confidence >= least_confidence:
@@ -132,7 +136,9 @@ def decide(
 
 def _reviewed(own: Decision, answers: dict[Place, Passage]) -> Iterator[Decision]:
     """A majority on the class holds for all places, and each answer for its own place."""
-    marked = {place: _overlapping(item.mentions, *place[1:]) for place, item in answers.items()}
+    marked = {
+        place: _overlapping(passage.mentions, *place[1:]) for place, passage in answers.items()
+    }
     votes = {
         place: mentions[0].label if mentions else ""
         for place, mentions in marked.items()
