@@ -7,6 +7,7 @@ vars:
   version: 0.1.0
   config: configs/base.cfg
   gpu_id: -1
+  fetch: corpora names
   aggregator: majority
   weak_words: 100000
   weak_epochs: 1
@@ -66,9 +67,11 @@ workflows:
 
 commands:
   - name: check
-    help: Say which assets are present and how to get the rest
+    help: Download the groups of sources in `fetch`, and say which sources are present
     script:
-      - python -m scripts.check_assets assets corpus/inventory.json corpus/code.txt
+      - >-
+        python -m scripts.check_assets assets corpus/inventory.json corpus/code.txt
+        --fetch "${vars.fetch}"
     no_skip: true
     outputs: [corpus/inventory.json, corpus/code.txt]
 
@@ -464,7 +467,9 @@ commands:
       - python -m scripts.experiments.speed training ${vars.config} corpus/clean.spacy metrics/training.md
     deps: [corpus/clean.spacy]
 
-# The one list of sources; `pubent fetch GROUP` reads it too.
+# The one list of sources, which `pubent fetch GROUP` reads. Of those in
+# spacy_pubent/files/data/pinned.sha256 it takes single files. They are marked `extra`, so that
+# `spacy project assets` leaves their far larger archives alone.
 assets:
   - dest: assets/bundestag.tar.gz
     url: https://codeload.github.com/mathias-goebel/plenarsitzungsprotokolle/tar.gz/fc6207104f5d7fe5f1e96a4d6664a5b91abc967a
@@ -496,41 +501,91 @@ assets:
     description: Sentences of German news, 2020-22
     licence: CC BY (Leipzig Corpora Collection, Goldhahn et al. 2012); a third party's copy
     group: corpora
+    extra: true
   - dest: assets/leipzig-2024.tar.gz
     url: https://codeload.github.com/paulavilla64/gender-bias-german-mlm/tar.gz/1d2f0d8880b908002111cd80f6496dc426989a4c
     description: Sentences of German news, 2024
     licence: CC BY (Leipzig Corpora Collection, Goldhahn et al. 2012); a third party's copy
     group: corpora
+    extra: true
   - dest: assets/dboes.tar.gz
     url: https://codeload.github.com/Leibniz-HBI/DBoeS-data/tar.gz/6cd9f30f8f4b8bed5d911423ebcf9cd9d9848e11
     description: DBoeS, the database of public speakers (Schmidt, Merten, Münch)
     licence: CC BY 4.0
     group: names
+    extra: true
   - dest: assets/btmembers.tar.gz
     url: https://codeload.github.com/jolyphil/btmembers/tar.gz/84eb690bdc4e6494aae1e6c82b94ba62939f6c5f
     description: Members of the Bundestag since 1949
     licence: MIT
     group: names
+    extra: true
   - dest: assets/bundestag-qids.tar.gz
     url: https://codeload.github.com/lucaswerkmeister/bundestag/tar.gz/c6938d2823d8c1abfa202953eb43f454b53b5911
     description: Wikidata ids of the members of the Bundestag, 2018
     licence: none stated
     group: names
+    extra: true
   - dest: assets/partyfacts.tar.gz
     url: https://codeload.github.com/hdigital/partyfactsdata/tar.gz/764de8978f84ba41a1c88752d6a00b9a4d05f599
     description: Party Facts (Döring, Regel)
     licence: MIT
     group: names
+    extra: true
   - dest: assets/publicbodies.tar.gz
     url: https://codeload.github.com/okfn/publicbodies/tar.gz/c95036702832bddf36abecd4a87378860638c46a
     description: Public bodies
     licence: PDDL
     group: names
+    extra: true
   - dest: assets/first-names.tar.gz
     url: https://codeload.github.com/berlinonline/haeufige-vornamen-berlin/tar.gz/e8760a76ae719468e7a3804d3e679763085c734d
     description: First names given in Berlin
     licence: CC BY 3.0 DE
     group: names
+    extra: true
+  - dest: assets/at-mps.tar.gz
+    url: https://codeload.github.com/ginseng666/Abgeordnete-MPs-Austria-1920-2021/tar.gz/3c929bafc338c61ed7b77d5ae6f2b779678a9483
+    description: Members of Austria's parliament, 1920-2021 (Perlot)
+    licence: CC BY 4.0
+    group: names
+    extra: true
+  - dest: assets/parlamint-at.tar.gz
+    url: https://codeload.github.com/acdh-oeaw/parlamint-static/tar.gz/a0c1d5a00fae4b1b86fe87bb5e8c85dd94c04258
+    description: Speakers of ParlaMint-AT, to 2022
+    licence: CC BY 4.0
+    group: names
+    extra: true
+  - dest: assets/ch-members.tar.gz
+    url: https://codeload.github.com/guarin/voting_behavior_analysis/tar.gz/943daa9a90def839cbb71a7737e3e09a9311c584
+    description: Members of Switzerland's Federal Assembly and Council, to 2019
+    licence: none stated
+    group: names
+    extra: true
+  - dest: assets/ch-groups.tar.gz
+    url: https://codeload.github.com/code-inflation/swiss-parliament-data/tar.gz/cbe95019aa4f31208cf9f2bde03f45937bc3fb34
+    description: Members of Switzerland's Federal Assembly, 2026
+    licence: none stated
+    group: names
+    extra: true
+  - dest: assets/de-cabinets.tar.gz
+    url: https://codeload.github.com/Husterknupp/party-insights-shenanigans/tar.gz/e9ac104cd0c9d6b3e771cad5fb6168d1590ca450
+    description: The German federal and state cabinets, August 2026
+    licence: MIT, from Wikipedia
+    group: names
+    extra: true
+  - dest: assets/statepol.tar.gz
+    url: https://codeload.github.com/StatePol/Database/tar.gz/f5080d303b07f61e44cc2c0b1992212190ead543
+    description: StatePol, German state politicians to 2022 (Koch, Kuhlen, Müller, Stecker 2024)
+    licence: none stated
+    group: names
+    extra: true
+  - dest: assets/us-congress.tar.gz
+    url: https://codeload.github.com/unitedstates/congress-legislators/tar.gz/dfa9622263dd4c8d08636926e498f1845704d7eb
+    description: The US Congress of 2026, and all presidents
+    licence: CC0
+    group: names
+    extra: true
   - dest: assets/gnad.tar.gz
     url: https://codeload.github.com/tblock/10kGNAD/tar.gz/da845fe4a16f02a8de10903ffbc636d1c8d21862
     description: 10kGNAD, articles of Der Standard; never for training

@@ -1,4 +1,4 @@
-"""Check the downloads, and write an inventory on which the later steps depend."""
+"""Download what is missing, check the sources, and write an inventory for the later steps."""
 
 import hashlib
 from pathlib import Path
@@ -7,9 +7,10 @@ import srsly
 
 import spacy_pubent
 from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
 from spacy_pubent.files.archives import read_members
-from spacy_pubent.files.catalogue import catalogue
-from spacy_pubent.files.hashes import file_hash
+from spacy_pubent.files.catalogue import is_present, sources_of
+from spacy_pubent.files.downloads import download
 
 GROUPS = ("corpora", "names", "evaluation")
 
@@ -25,18 +26,34 @@ def package_digest() -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
-def main(assets: Path, inventory: Path, code: Path) -> None:
+def fetch_what_is_missing(groups: list[str], assets: Path) -> None:
+    """Stop at the first failure: without a network, each further source would only add a wait."""
+    sources = [source for group in groups for source in sources_of(group)]
+    try:
+        for source in sources:
+            download(source, assets)
+    except PubentError as error:
+        print(f"{error}\nGoing on with the sources that are here.")
+
+
+def content_digest(name: str, assets: Path) -> str:
+    """Hash a source's files, which also shows them whole. Weasel keeps a broken download."""
+    digest = hashlib.sha256()
+    for path, data in read_members(name, assets, pattern=".*"):
+        digest.update(path.encode() + data)
+    return digest.hexdigest()
+
+
+def main(assets: Path, inventory: Path, code: Path, fetch: str = "") -> None:
     code.write_text(package_digest())
+    fetch_what_is_missing(fetch.split(), assets)
     present, absent = {}, {}
-    for source in catalogue().values():
-        if source.group not in GROUPS:
-            continue
-        if not source.path(assets).exists():
+    for source in (source for group in GROUPS for source in sources_of(group)):
+        if is_present(source.name, assets):
+            digest = content_digest(source.name, assets)
+            present[source.name] = {"url": source.url, "licence": source.licence, "sha256": digest}
+        else:
             absent[source.name] = source.remedy
-            continue
-        list(read_members(source.name, assets, pattern=""))  # Weasel keeps a broken download.
-        digest = file_hash(source.path(assets))
-        present[source.name] = {"url": source.url, "licence": source.licence, "sha256": digest}
     srsly.write_json(inventory, {"present": present, "absent": list(absent)})
     print("Using:", ", ".join(["the starter gazetteer", "the sample corpus", *present]))
     for remedy in dict.fromkeys(absent.values()):

@@ -8,7 +8,7 @@ import srsly
 from spacy_pubent import __version__
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
-from spacy_pubent.files.catalogue import catalogue
+from spacy_pubent.files.catalogue import catalogue, sources_of
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.linker import LinkerPipe
 from spacy_pubent.pipeline.loading import load_tagger
@@ -38,7 +38,8 @@ def main(
     assert isinstance(linker, LinkerPipe)
     linker.use(Knowledge.from_disk(knowledge))
     assets = srsly.read_json(inventory)
-    used = [s for s in catalogue().values() if s.name in assets["present"] and not s.extra]
+    held_out = sources_of("evaluation")
+    used = [s for s in catalogue().values() if s.name in assets["present"] and s not in held_out]
     nlp.meta.update(
         name="pubent",
         version=version,
@@ -52,8 +53,8 @@ def main(
             *({"name": s.description, "url": s.url, "license": s.licence} for s in used),
             *(
                 {"name": f"{s.description}; dev only, for calibration", "license": s.licence}
-                for s in catalogue().values()
-                if s.extra and any(p.document.startswith(f"{s.name}:") for p in passages)
+                for s in held_out
+                if any(p.document.startswith(f"{s.name}:") for p in passages)
             ),
         ],
         pubent={"assets": assets, "labels": "model-labelled"},

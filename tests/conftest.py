@@ -45,13 +45,13 @@ def make_archive():
     def make(assets, name, files, commit=None):
         source = catalogue()[name]
         assets.mkdir(parents=True, exist_ok=True)
-        with tarfile.open(source.path(assets), "w:gz") as archive:
+        with tarfile.open(source.archive(assets), "w:gz") as archive:
             for path, content in files.items():
                 data = content.encode() if isinstance(content, str) else content
                 member = tarfile.TarInfo(f"repository-{commit or source.commit}/{path}")
                 member.size = len(data)
                 archive.addfile(member, io.BytesIO(data))
-        return source.path(assets)
+        return source.archive(assets)
 
     return make
 

@@ -1,48 +1,58 @@
-"""Downloading a source's archive, and reading files from it without unpacking it."""
+"""Reading a downloaded source: its pinned files, or its archive without unpacking it."""
 
+import gzip
+import hashlib
 import re
 import tarfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.request import urlretrieve
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.catalogue import Source, catalogue
 
-
-def download(source: Source, assets: Path) -> None:
-    """Fetch an archive. It gets its name only once it is whole."""
-    assets.mkdir(parents=True, exist_ok=True)
-    partial = assets / f"{source.name}.part"
-    try:
-        urlretrieve(source.url, partial)
-        partial.replace(source.path(assets))
-    except OSError as error:
-        raise PubentError(
-            f"Could not download {source.url} ({error}). Try again, or save that address as "
-            f"{source.path(assets)} yourself."
-        ) from error
-    finally:
-        partial.unlink(missing_ok=True)
+Members = Iterator[tuple[str, bytes]]
 
 
-def read_members(name: str, assets: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
-    """Yield the files whose path below the archive's top folder matches `pattern`."""
+class DamagedSource(PubentError):
+    """The files are not those of the source. The message says how they differ."""
+
+
+def read_members(name: str, assets: Path, pattern: str) -> Members:
+    """Yield the source's files whose path in the repository matches `pattern`."""
     source = catalogue()[name]
     path = source.path(assets)
     if not path.exists():
         raise PubentError(f"{path} is missing. Download it with `{source.remedy}`.")
-    remedy = f"Delete it and run `{source.remedy}`."
+    read = _pinned_files if source.pinned and path.is_dir() else archive_members
     try:
-        with tarfile.open(path, "r:gz", encoding="utf-8") as archive:
-            for member in archive:
-                top, _, inner = member.name.partition("/")
-                if not top.endswith(source.commit):
-                    raise PubentError(f"{path} holds {top}, not commit {source.commit}. {remedy}")
-                if re.fullmatch(pattern, inner) and member.isfile():
-                    file = archive.extractfile(member)
-                    assert file is not None
-                    yield inner, file.read()
+        yield from read(source, path, pattern)
+    except DamagedSource as error:
+        raise PubentError(f"{path} {error}. Delete it and run `{source.remedy}`.") from error
+
+
+def _pinned_files(source: Source, folder: Path, pattern: str) -> Members:
+    for name, digest in source.pinned.items():
+        if re.fullmatch(pattern, name):
+            data = (folder / name).read_bytes() if (folder / name).is_file() else b""
+            if hashlib.sha256(data).hexdigest() != digest:
+                raise DamagedSource(f"is damaged or incomplete ({name} is missing or changed)")
+            yield name, data
+
+
+def archive_members(source: Source, path: Path, pattern: str) -> Members:
+    """Yield the matching files of an archive, and check that it is whole and of its commit."""
+    try:
+        with gzip.open(path) as unzipped:
+            with tarfile.open(fileobj=unzipped, mode="r:", encoding="utf-8") as archive:
+                for member in archive:
+                    top, _, name = member.name.partition("/")
+                    if not top.endswith(source.commit):
+                        raise DamagedSource(f"holds {top}, not commit {source.commit}")
+                    if re.fullmatch(pattern, name) and member.isfile():
+                        file = archive.extractfile(member)
+                        assert file is not None
+                        yield name, file.read()
+            unzipped.read()  # gzip compares its checksum only at the very end.
     except (tarfile.TarError, EOFError, zlib.error, OSError) as error:
-        raise PubentError(f"{path} is damaged or incomplete ({error}). {remedy}") from error
+        raise DamagedSource(f"is damaged or incomplete ({error})") from error

@@ -1,12 +1,16 @@
-"""The downloads. Their one list is the `assets` section of project.yml."""
+"""The sources that can be downloaded: the `assets` section of project.yml, and their checksums."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import srsly
 
 from spacy_pubent.errors import PubentError
+
+_PINNED = Path(__file__).parent / "data" / "pinned.sha256"
 
 
 @dataclass(frozen=True)
@@ -15,10 +19,12 @@ class Source:
 
     name: str
     url: str
+    """The address of the whole repository as an archive."""
     group: str
     licence: str
     description: str
-    extra: bool
+    pinned: dict[str, str]
+    """The SHA-256 of each file that is needed, if these are few. Otherwise the archive is."""
 
     @property
     def commit(self) -> str:
@@ -27,10 +33,19 @@ class Source:
     @property
     def remedy(self) -> str:
         """The command that downloads this source."""
-        return f"pubent fetch {self.group}" if self.extra else "spacy project assets"
+        return f"pubent fetch {self.group}"
+
+    def file_url(self, name: str) -> str:
+        top = self.url.replace("codeload.github.com", "raw.githubusercontent.com")
+        return f"{top.replace('/tar.gz/', '/')}/{quote(name)}"
+
+    def archive(self, assets: Path) -> Path:
+        return assets / f"{self.name}.tar.gz"
 
     def path(self, assets: Path) -> Path:
-        return assets / f"{self.name}.tar.gz"
+        """The folder of the pinned files, or the archive, which may also stand in for them."""
+        archive = self.archive(assets)
+        return assets / self.name if self.pinned and not archive.exists() else archive
 
 
 def shipped(name: str) -> Path:
@@ -42,18 +57,18 @@ def shipped(name: str) -> Path:
 
 @cache
 def catalogue() -> dict[str, Source]:
-    sources = [
-        Source(
-            name=Path(asset["dest"]).name.removesuffix(".tar.gz"),
-            url=asset["url"],
-            group=asset["group"],
-            licence=asset["licence"],
-            description=asset["description"],
-            extra=asset.get("extra", False),
+    pinned: dict[str, dict[str, str]] = defaultdict(dict)
+    for line in _PINNED.read_text(encoding="utf-8").splitlines():
+        digest, path = line.split(maxsplit=1)
+        name, _, member = path.partition("/")
+        pinned[name][member] = digest
+    sources = {}
+    for asset in srsly.read_yaml(shipped("project.yml"))["assets"]:
+        name = Path(asset["dest"]).name.removesuffix(".tar.gz")
+        sources[name] = Source(
+            name, asset["url"], asset["group"], asset["licence"], asset["description"], pinned[name]
         )
-        for asset in srsly.read_yaml(shipped("project.yml"))["assets"]
-    ]
-    return {source.name: source for source in sources}
+    return sources
 
 
 def sources_of(group: str) -> list[Source]:

@@ -1,12 +1,13 @@
 import json
 import re
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
+import srsly
 from weasel.cli.assets import convert_asset_url
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.archives import download, read_members
+from spacy_pubent.files.archives import read_members
 from spacy_pubent.files.catalogue import catalogue, sources_of
 from spacy_pubent.labels.open_corpora import read_documents
 
@@ -15,7 +16,29 @@ def test_sources_are_pinned_at_addresses_that_weasel_leaves_alone():
     for source in catalogue().values():
         assert re.fullmatch("[0-9a-f]{40}", source.commit)
         assert convert_asset_url(source.url) == source.url
-        assert source.extra == (source.group in ("evaluation", "benchmarks"))
+
+
+def test_weasel_fetches_no_archive_of_which_single_files_are_enough(root):
+    for asset in srsly.read_yaml(root / "project.yml")["assets"]:
+        source = catalogue()[Path(asset["dest"]).name.removesuffix(".tar.gz")]
+        assert asset.get("extra", False) == bool(source.pinned or source.group != "corpora")
+
+
+def test_a_pinned_file_has_its_address_at_the_commit():
+    source = catalogue()["de-cabinets"]
+    assert source.file_url("output/thüringen.json") == (
+        "https://raw.githubusercontent.com/Husterknupp/party-insights-shenanigans/"
+        f"{source.commit}/output/th%C3%BCringen.json"
+    )
+
+
+def test_a_changed_pinned_file_is_refused_unless_the_archive_stands_in(tmp_path, make_archive):
+    (tmp_path / "bundestag-qids").mkdir()
+    (tmp_path / "bundestag-qids" / "IDs").write_text("edited")
+    with pytest.raises(PubentError, match="IDs is missing or changed.*pubent fetch names"):
+        list(read_members("bundestag-qids", tmp_path, "IDs"))
+    make_archive(tmp_path, "bundestag-qids", {"IDs": "1 Q1"})
+    assert list(read_members("bundestag-qids", tmp_path, "IDs")) == [("IDs", b"1 Q1")]
 
 
 def test_an_unknown_group_lists_the_known_ones():
@@ -34,22 +57,12 @@ def test_another_commit_is_refused(tmp_path, make_archive):
         list(read_members("tweets", tmp_path, ".*"))
 
 
-@pytest.mark.parametrize("kept", [0, 0.3, 0.9])
+@pytest.mark.parametrize("kept", [0, 0.3, 0.9, 0.9999])
 def test_a_broken_download_is_refused(tmp_path, make_archive, kept):
     path = make_archive(tmp_path, "tweets", {str(n): str(7**n) for n in range(500)})
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * kept)])
-    with pytest.raises(PubentError, match="damaged or incomplete.*spacy project assets"):
+    with pytest.raises(PubentError, match="damaged or incomplete.*pubent fetch corpora"):
         list(read_members("tweets", tmp_path, ""))
-
-
-def test_a_download_is_whole_or_absent(tmp_path):
-    (tmp_path / "remote").write_bytes(b"archive")
-    source, assets = catalogue()["gnad"], tmp_path / "assets"
-    with pytest.raises(PubentError, match="Could not download"):
-        download(replace(source, url=(tmp_path / "nothing").as_uri()), assets)
-    assert not list(assets.iterdir())
-    download(replace(source, url=(tmp_path / "remote").as_uri()), assets)
-    assert source.path(assets).read_bytes() == b"archive"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_standoff_rows_get_their_text_or_are_counted(tmp_path, make_archive):
 def test_changed_text_names_file_row_and_remedy(tmp_path, make_archive, files, fault):
     make_archive(tmp_path, "wikipedia", files)
     with pytest.raises(
-        PubentError, match=rf"labels\.jsonl, row 2: .*A\.txt {fault}.*project assets"
+        PubentError, match=rf"labels\.jsonl, row 2: .*A\.txt {fault}.*pubent fetch corpora"
     ):
         read(tmp_path, {"text": "", "spans": []}, STANDOFF)
 
