@@ -149,7 +149,7 @@ def run(project, *arguments):
         "HF_HUB_OFFLINE": "1",
     }
     variables = ["--vars.config", "tiny.cfg", "--vars.least_words", "0"]
-    variables += ["--vars.most_loss", "0.2"]
+    variables += ["--vars.most_loss", "0.2", "--vars.fetch", ""]
     variables += ["--vars.rounds", "1", "--vars.fresh_words", "0"]
     done = subprocess.run(
         [sys.executable, "-m", "weasel", "run", *arguments, str(project), *variables],
