@@ -98,6 +98,8 @@ class OnnxShim(Shim):
             return TorchEncoder(self.network(), self.precision)
         import onnxruntime
 
+        # ORT_DISABLE_TELEMETRY comes too late where the user's program imported it before us.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each window length.
