@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_pubent.evaluation.scores import Tally
-from spacy_pubent.pipeline.spans import is_annotated, read_mentions
-from spacy_pubent.text.mentions import OTHER_PERSON
+from spacy_pubent.evaluation.links import LinkTally
+from spacy_pubent.evaluation.scores import Tally, pair_up
+from spacy_pubent.pipeline.spans import SPANS_KEY, is_annotated, read_mentions
+from spacy_pubent.text.mentions import OTHER_PERSON, Mention
+from spacy_pubent.text.spelling import fold
 
 Scorer = Callable[..., dict[str, Any]]
 SCORE_WEIGHTS = {"pubent_f": 1.0, "pubent_p": 0.0, "pubent_r": 0.0, "pubent_per_type": None}
+LINK_SCORE_WEIGHTS = {"pubent_link_f": 0.0, "pubent_link_p": None, "pubent_link_r": None}
 
 
 def score_mentions(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -32,6 +36,36 @@ def score_mentions(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]
             for label, score in per_type.items()
         },
     }
+
+
+def score_links(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    """Scores of the actors' names, over the reference's spans that have an actor.
+
+    That is `span._.pubent_actor`, or else `span.id_`. A link also needs its span to be found.
+    """
+    tally = LinkTally()
+    for example in examples:
+        labelled, linked = _actors(example.reference), _actors(example.predicted)
+        for pair in pair_up(labelled, linked):
+            if pair.gold and pair.gold.actor:
+                answer = pair.predicted.actor if pair.predicted else ""
+                tally.add(fold(pair.gold.actor), {fold(answer)} - {""})
+    if not tally.mentions:
+        return dict.fromkeys(LINK_SCORE_WEIGHTS)
+    score = tally.score()
+    return dict(zip(LINK_SCORE_WEIGHTS, (score.f1, score.precision, score.recall), strict=True))
+
+
+def _actors(doc: Doc) -> list[Mention]:
+    return [
+        Mention(span.start_char, span.end_char, span.label_, span._.pubent_actor or span.id_)
+        for span in doc.spans.get(SPANS_KEY, doc.ents)
+    ]
+
+
+def build_link_scorer() -> Scorer:
+    """`pubent.link_scorer.v1`."""
+    return score_links
 
 
 def build_scorer() -> Scorer:
