@@ -144,7 +144,7 @@ class Visibility:
         kept = """(named OR $generic) AND score >= $score
             AND ($country IS NULL OR coalesce(country::VARCHAR, $country) = $country)"""
         values = {"generic": rules.generic, "score": rules.min_score}
-        country = {"country": rules.country and rules.country.upper()}
+        country = {"country": rules.country}
         self.sql.execute(
             f"""CREATE TABLE hashed AS
             SELECT {ROW} AS doc, hash({facts}) AS key, count(*)::INT AS n FROM mentions

@@ -53,13 +53,13 @@ def test_a_party_and_its_politicians_are_separate_measures(rows):
     ]
 
 
-def test_the_union_is_its_own_row_unless_merged(rows):
+def test_the_union_is_one_party_unless_split(rows):
     def union(**rules):
         found = rows("parties", "measure party mentions documents", **rules)
         return {row[1:] for row in found if row[0] == "party" and "C" in row[1]}
 
-    assert union() == {("CDU", 2, 2), ("CSU", 1, 1), ("CDU/CSU", 1, 1)}
-    assert union(merge_union=True) == {("CDU/CSU", 4, 3)}
+    assert union(merge_union=False) == {("CDU", 2, 2), ("CSU", 1, 1), ("CDU/CSU", 1, 1)}
+    assert union() == {("CDU/CSU", 4, 3)}
 
 
 @pytest.mark.parametrize(
