@@ -1,13 +1,17 @@
 """Many texts as one run of words, so that short texts share the cost of each array operation."""
 
+import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
+from typing import TypeVar
 
 from spacy_pubent.models.windows import Floats
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words
+
+T = TypeVar("T")
 
 
 class Batch:
@@ -39,3 +43,19 @@ class Batch:
             offsets = words.starts[start - shift], words.ends[end - shift - 1]
             found[number].append(Mention._make((*offsets, *rest)))
         return found
+
+
+def groups_of(
+    items: Iterable[T], size_of: Callable[[T], int], size: int, most: int = sys.maxsize
+) -> Iterator[list[T]]:
+    """The items in order, in groups that each just reach `size` or have `most` items."""
+    group: list[T] = []
+    reached = 0
+    for item in items:
+        group.append(item)
+        reached += size_of(item)
+        if reached >= size or len(group) >= most:
+            yield group
+            group, reached = [], 0
+    if group:
+        yield group

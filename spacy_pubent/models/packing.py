@@ -1,6 +1,6 @@
 """Several windows as one input of the compact network, which keeps them apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,13 +39,3 @@ def pack(windows: Sequence[Window]) -> Packed:
         (window_ends - lengths)[window_of_word],
         window_ends[window_of_word],
     )
-
-
-def groups_of(windows: Sequence[Window], pieces: int) -> Iterator[Sequence[Window]]:
-    """Runs of windows that each just reach this many pieces."""
-    start = size = 0
-    for end, window in enumerate(windows, 1):
-        size += len(window.pieces)
-        if size >= pieces or end == len(windows):
-            yield windows[start:end]
-            start, size = end, 0

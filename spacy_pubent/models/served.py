@@ -9,8 +9,9 @@ from thinc.api import Model, Shim
 
 from spacy_pubent.cores import usable_cores
 from spacy_pubent.errors import PubentError
+from spacy_pubent.models.batches import groups_of
 from spacy_pubent.models.encoder import Files, encoder_of
-from spacy_pubent.models.packing import groups_of, pack
+from spacy_pubent.models.packing import pack
 from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES, TRAINABLE, piece_vectors
 from spacy_pubent.models.windows import Floats, Ints, Window
 
@@ -55,15 +56,22 @@ class OnnxShim(Shim):
         files = {name: bytes(content) for name, content in self.files.items()}
         return self.__dict__ | {"files": files, "session": None}
 
+    @property
+    def thread_count(self) -> int:
+        return self.threads or min(usable_cores(), _MOST_THREADS)
+
     def encode(self, windows: list[Window]) -> list[Floats]:
         """One row of logits per labelled word."""
         session = self.session = self.session or self._open()
         if self.precision != INT8:
             return session(windows)
         inputs = {entry.name for entry in session.get_inputs()}
-        threads = self.threads or min(usable_cores(), _MOST_THREADS)
+        threads = self.thread_count
         if "window_of_word" in inputs:
-            encode, groups = self._encode_together, [*groups_of(windows, _PIECES_IN_A_CALL)]
+            encode, groups = (
+                self._encode_together,
+                [*groups_of(windows, lambda w: len(w.pieces), _PIECES_IN_A_CALL)],
+            )
         else:
             encode, groups = self._encode_alone, [[window] for window in windows]
         if min(threads, len(groups)) == 1:

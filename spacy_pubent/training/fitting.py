@@ -13,6 +13,7 @@ from spacy.language import Language
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
+from spacy_pubent.models.batches import groups_of
 from spacy_pubent.models.trainable import trainable_encoder
 from spacy_pubent.pipeline.loading import OWN_TOKENIZER
 from spacy_pubent.pipeline.recognizer import recognizer_of, tagger_of
@@ -96,12 +97,5 @@ def kept(path: Path, train: Callable[[], Language]) -> Path:
 
 
 def _batches(passages: Sequence[Passage], words: int, random: Random) -> list[list[Passage]]:
-    batches: list[list[Passage]] = []
-    room = 0
-    for passage in random.sample(passages, len(passages)):
-        if room <= 0:
-            batches.append([])
-            room = words
-        batches[-1].append(passage)
-        room -= len(passage.text.split())
-    return batches
+    shuffled = random.sample(passages, len(passages))
+    return list(groups_of(shuffled, lambda passage: len(passage.text.split()), words))

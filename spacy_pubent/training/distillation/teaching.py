@@ -8,13 +8,12 @@ from math import sqrt
 from pathlib import Path
 from random import Random
 
-from spacy.training.batchers import minibatch_by_words
 from spacy.util import minibatch
 
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.catalogue import is_present
 from spacy_pubent.labels.open_corpora import Address
-from spacy_pubent.models.batches import Batch
+from spacy_pubent.models.batches import Batch, groups_of
 from spacy_pubent.models.decoding import candidates
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.text.mentions import Passage
@@ -95,7 +94,7 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
 def teach(teacher: WordTagger, excerpts: list[Excerpt]) -> Iterator[Excerpt]:
     """Give each passage every span that the teacher finds at all likely, with its probability."""
     # A transformer takes nearly as long for one sentence as for a window of them.
-    groups = minibatch_by_words(excerpts, _WORDS_READ_TOGETHER, 0.5, get_length=_count_words)
+    groups = groups_of(excerpts, _count_words, _WORDS_READ_TOGETHER)
     for some in minibatch(groups, 64):
         texts = [joined([passage for _, _, passage in group]) for group in some]
         batch = Batch([split_words(whole.text) for whole, _ in texts])
