@@ -3,12 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
-from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.registers.combining import build_gazetteer
 from spacy_pubent.cli.running import run
 
 
 def main(assets: Path, names: Path, output: Path) -> None:
-    gazetteer = Knowledge.starter().with_listed_names(assets).with_names_first(names)
+    gazetteer = build_gazetteer(assets).with_names_first(names)
     output.write_bytes(gazetteer.to_gazetteer())
     counts = Counter(label for label, _ in {(a.label, a.name) for a in gazetteer.actors})
     print("Names:", ", ".join(f"{count:,} {label}" for label, count in counts.most_common()))

@@ -1,6 +1,6 @@
 """Actors, and the CSV in which the starter gazetteer and users list them."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from spacy_pubent.actors.facts import Facts, parse_facts, parse_gender
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import MISDECODED
 from spacy_pubent.files.tables import Row, cell_values, read_table, tidy
-from spacy_pubent.text.mentions import LABELS, standard_label
+from spacy_pubent.text.mentions import LABELS, PEOPLE, standard_label
 from spacy_pubent.text.words import split_words
 
 
@@ -86,3 +86,11 @@ def parse_actor(row: Row) -> Actor:
         )
     aliases, ambiguous = cell_values(row, "aliases"), cell_values(row, "ambiguous")
     return Actor(tidy(row["name"]), label, aliases, ambiguous, row.get("gender", "").casefold())
+
+
+def first_names_of(actors: Sequence[Actor]) -> dict[str, str]:
+    """The people's first names, each with the gender of its first bearer who has one."""
+    people = [actor for actor in actors if actor.label in PEOPLE and " " in actor.name]
+    people.sort(key=lambda actor: not actor.gender)
+    borne = {actor.name.split()[0]: actor.gender for actor in reversed(people)}
+    return {name: gender for name, gender in borne.items() if name.isalpha()}

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
-from spacy_pubent.actors import registers
-from spacy_pubent.actors.actor import Actor, read_names_file, spelling, without
+from spacy_pubent.actors.actor import Actor, first_names_of, read_names_file, spelling, without
 from spacy_pubent.actors.facts import Facts, Term
 from spacy_pubent.actors.merging import merged, overridden, with_ids
 from spacy_pubent.errors import PubentError, check_format
@@ -44,31 +43,12 @@ class Knowledge:
             for name, key in _WORD_LISTS.items()
         }
         listed = read_table(STARTER / "first_names.csv", "name")
-        first_names = registers.first_names(actors) | {r["name"]: r["gender"] for _, r in listed}
+        first_names = first_names_of(actors) | {r["name"]: r["gender"] for _, r in listed}
         return cls(with_ids(actors), first_names, word_lists)
 
-    def with_listed_names(self, assets: Path) -> "Knowledge":
-        """Add the German name lists in `assets` for the rules, which need no merged actors."""
-        readers = (registers.dboes, registers.bundestag, registers.federal_authorities)
-        listed = list(dict.fromkeys(actor for read in readers for actor in read(assets)))
-        first_names = registers.first_names(listed, assets) | self.first_names
-        return replace(self, actors=self.actors + listed, first_names=first_names)
-
-    def with_downloads(self, assets: Path) -> "Knowledge":
-        """Add the name lists that are present in `assets`."""
-        readers = (
-            registers.bundestag,
-            registers.dboes,
-            registers.federal_authorities,
-            registers.party_facts,
-        )
-        listed = [actor for read in readers for actor in read(assets)]
-        first_names = registers.first_names(listed, assets) | self.first_names
-        return replace(self.with_actors(listed), first_names=first_names)
-
-    def with_actors(self, actors: list[Actor]) -> "Knowledge":
-        """Add a list, each of whose rows may or may not be someone who is already known."""
-        return replace(self, actors=with_ids(merged(self.actors, actors)))
+    def with_actors(self, actors: list[Actor], doubtful: bool = False) -> "Knowledge":
+        """Add a list whose rows may be known actors. A `doubtful` one never contradicts those."""
+        return replace(self, actors=with_ids(merged(self.actors, actors, doubtful)))
 
     def with_names_file(self, path: Path) -> "Knowledge":
         """Add, correct and remove actors by a user's CSV."""
@@ -140,8 +120,8 @@ class Knowledge:
             ) from None
         check_format(stored.get("format"), FORMAT_VERSION, "The knowledge base")
         actors = [
-            Actor(own, label, tuple(aliases), tuple(ambiguous), gender, prominent, _facts(*facts))
-            for own, label, aliases, ambiguous, gender, prominent, facts in stored["actors"]
+            Actor(name, label, tuple(aliases), tuple(ambiguous), gender, prominent, _facts(*facts))
+            for name, label, aliases, ambiguous, gender, prominent, facts in stored["actors"]
         ]
         return cls(actors, stored["first_names"], stored["word_lists"])
 
@@ -157,7 +137,7 @@ class Knowledge:
 
 def _facts(*stored: list) -> Facts:
     *dates, parties, offices, successor, words, about, frequency, keys = stored
-    terms = (tuple(map(Term._make, own)) for own in (parties, offices))
+    terms = (tuple(map(Term._make, rows)) for rows in (parties, offices))
     return Facts._make(
         [*dates, *terms, successor, tuple(words), tuple(about), frequency, tuple(keys)]
     )

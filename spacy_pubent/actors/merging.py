@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from spacy_pubent.actors.actor import Actor, without_qualifier
-from spacy_pubent.actors.body_index import WORD, BodyIndex
 from spacy_pubent.actors.facts import Facts, Term
+from spacy_pubent.actors.parties import KnownParties
 from spacy_pubent.errors import PubentError
 from spacy_pubent.text.mentions import JOURNALIST, PARTY, PEOPLE, POLITICIAN
 from spacy_pubent.text.spelling import fold, slug
@@ -27,7 +27,9 @@ def with_ids(actors: Iterable[Actor]) -> list[Actor]:
     for position, actor in enumerate(actors):
         if not actor.facts.id:
             labels = (POLITICIAN, JOURNALIST) if actor.label in PEOPLE else (actor.label,)
-            name = next(n for n in _names(actor) if taken.isdisjoint(_id(own, n) for own in labels))
+            name = next(
+                n for n in _names(actor) if taken.isdisjoint(_id(label, n) for label in labels)
+            )
             facts = actor.facts._replace(id=_id(actor.label, name))
             taken.add(facts.id)
             actors[position] = replace(actor, name=name, facts=facts)
@@ -42,112 +44,89 @@ def _names(actor: Actor) -> Iterable[str]:
     facts = actor.facts
     yield actor.name
     if actor.label == JOURNALIST:
-        yield f"{actor.name} (Journalist{'in' * (actor.gender == 'f')})"
+        yield actor.name + (" (Journalistin)" if actor.gender == "f" else " (Journalist)")
     additions = [facts.born[:4], *(term.name for term in facts.parties[:1]), facts.country]
     for addition in filter(None, additions if actor.label in PEOPLE else additions[-1:]):
         yield f"{actor.name} ({without_qualifier(addition)})"
     yield from (f"{actor.name} ({number})" for number in count(2))
 
 
-class _Parties:
-    """Tells which known party a list means by `B90/GRÜNE` or `Fraktion der Freien ...`."""
+def merged(known: Sequence[Actor], listed: Iterable[Actor], doubtful: bool = False) -> list[Actor]:
+    """Join each listed actor to the known one that it is most like, or else add it.
 
-    def __init__(self, actors: Iterable[Actor]) -> None:
-        self._index = BodyIndex(a for a in actors if a.label == PARTY and a.prominent)
-        self._found: dict[tuple[str, str], Actor | None] = {}
-
-    def find(self, name: str, country: str, whole: bool = False) -> Actor | None:
-        found = (
-            hit.actor
-            for hit in sorted(
-                self._index.find(name, PARTY, fuzzy=False), key=lambda hit: -hit.coverage
-            )
-            if country in ("", hit.actor.facts.country)
-            and (hit.coverage == 1 or not (whole or hit.is_weak))
-            and (hit.coverage == 1 or hit.kind != WORD)
-        )
-        return next(found, None)
-
-    def renamed(self, actor: Actor, keep_unknown: bool) -> Actor:
-        terms = []
-        for term in actor.facts.parties:
-            key = term.name, actor.facts.country
-            if key not in self._found:
-                self._found[key] = self.find(*key, whole=keep_unknown)
-            if (party := self._found[key]) or keep_unknown:
-                terms.append(term._replace(name=party.name) if party else term)
-        return replace(actor, facts=actor.facts._replace(parties=tuple(terms)))
-
-
-def merged(known: Sequence[Actor], listed: Iterable[Actor]) -> list[Actor]:
-    actors, parties = list(known), _Parties(known)
-    by_form: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
-
-    def register(position: int, actor: Actor) -> None:
-        for form in (*actor.forms, *actor.facts.keys, actor.facts.wikidata):
-            if form:
-                by_form[actor.label, fold(form)][position] = None
-
+    A row of a `doubtful` list that shares a name with known actors is left out, unless one of
+    them has all its parties.
+    """
+    actors, parties = list(known), KnownParties(known)
+    by_key: dict[tuple[str, str], dict[int, None]] = defaultdict(dict)
     for position, actor in enumerate(actors):
-        register(position, actor)
+        for key in _keys(actor):
+            by_key[key][position] = None
     for actor in listed:
         # Wikidata's parties are all real; the other lists also write "parteilos" and the like.
-        actor = parties.renamed(actor, keep_unknown="wikidata:" in " ".join(actor.facts.keys))
+        actor = parties.renamed(actor, keep_unknown="wikidata" in _sources(actor.facts))
         if actor.label == PARTY and not actor.facts.keys:
-            actor = _as_national_party(actor, parties)
-        forms = (*actor.forms, *actor.facts.keys, actor.facts.wikidata)
-        near = {p: None for form in forms for p in by_form.get((actor.label, fold(form)), ())}
-        likeness = {p: _likeness(actors[p], actor) for p in near}
+            actor = parties.as_national(actor)
+        keys = _keys(actor)
+        near = list(dict.fromkeys(p for key in keys for p in by_key.get(key, ())))
+        may_be_new = not doubtful or all(p >= len(known) for p in near)
+        if not may_be_new:
+            near = [p for p in near if parties.of(actor) <= parties.of(actors[p])]
+        likeness = {p: _likeness(actors[p], actor, parties) for p in near}
         best = max(near, key=likeness.__getitem__, default=None)
         if best is not None and likeness[best]:
             actors[best] = _joined(actors[best], actor)
-        else:
+        elif may_be_new:
             best = len(actors)
             actors.append(replace(actor, facts=_bridged(actor.facts)))
-        register(best, actor)
+        else:
+            continue
+        for key in keys:
+            by_key[key][best] = None
     return actors
 
 
-def _as_national_party(branch: Actor, parties: _Parties) -> Actor:
-    """A branch, group or youth wing only adds its names and handles to its party."""
-    facts = branch.facts._replace(parties=())
-    names = (branch.name, *(term.name for term in branch.facts.parties))
-    party = next(filter(None, (parties.find(name, facts.country) for name in names)), None)
-    if party is None:
-        return replace(branch, facts=facts)
-    forms = tuple(form for form in branch.forms if form not in branch.ambiguous)
-    return Actor(party.name, PARTY, forms, facts=facts)
+def _keys(actor: Actor) -> list[tuple[str, str]]:
+    """The names and ids of which two rows must share one to be compared."""
+    forms = (*actor.forms, *actor.facts.keys, actor.facts.wikidata)
+    return [(actor.label, fold(form)) for form in forms if form]
 
 
-def _likeness(known: Actor, other: Actor) -> int:
+def _sources(facts: Facts) -> set[str]:
+    return {key.partition(":")[0] for key in facts.keys}
+
+
+def _likeness(known: Actor, other: Actor, parties: KnownParties) -> int:
     """0 if the two cannot be the same, and more for each thing that they share."""
-    own, new = known.facts, other.facts
-    if set(own.keys) & set(new.keys) or own.wikidata and own.wikidata == new.wikidata:
+    old, new = known.facts, other.facts
+    if set(old.keys) & set(new.keys) or old.wikidata and old.wikidata == new.wikidata:
         return 100
-    sources = ({key.partition(":")[0] for key in facts.keys} for facts in (own, new))
-    if set.intersection(*sources) or own.wikidata and new.wikidata:
+    if _sources(old) & _sources(new) or old.wikidata and new.wikidata:
         return 0
-    if own.country and new.country and own.country != new.country and known.label != JOURNALIST:
+    if old.country and new.country and old.country != new.country and known.label != JOURNALIST:
         return 0
-    own_forms, new_forms = ({*map(fold, actor.forms)} for actor in (known, other))
-    own_name, new_name = (fold(actor.forms[0]) for actor in (known, other))
-    has_handle = any(form[0] == "@" for form in own_forms & new_forms)
+    old_forms, new_forms = ({*map(fold, actor.forms)} for actor in (known, other))
+    old_name, new_name = (fold(actor.forms[0]) for actor in (known, other))
+    has_handle = any(form[0] == "@" for form in old_forms & new_forms)
     if known.label not in PEOPLE:
         # Party Facts is tied to the starter by its ids; a local paper may share a group's handle.
-        return (new_name in own_forms) * (1 + (own_name == new_name))
-    if own.born and new.born:
-        return 50 * (abs(int(own.born[:4]) - int(new.born[:4])) <= (own_name == new_name))
+        return (new_name in old_forms) * (1 + (old_name == new_name))
+    old_parties, new_parties = parties.of(known), parties.of(other)
+    has_party, has_seat = old_parties & new_parties, _seats(old) & _seats(new)
+    is_other_party = old_parties and new_parties and not has_party
+    if old.born and new.born:
+        years_apart = abs(int(old.born[:4]) - int(new.born[:4]))
+        is_same = years_apart <= 1 if old_name == new_name else not (years_apart or is_other_party)
+        return 50 if is_same else 0
     for year in (int(term.start[:4]) for term in new.offices[:1] if term.start):
-        if own.died and int(own.died[:4]) < year:
+        if old.died and int(old.died[:4]) < year:
             return 0
-        if own.born and year - int(own.born[:4]) > _OLDEST_IN_OFFICE:
+        if old.born and year - int(old.born[:4]) > _OLDEST_IN_OFFICE:
             return 0
-    own_parties, new_parties = ({term.name for term in facts.parties} for facts in (own, new))
-    has_party, has_seat = own_parties & new_parties, _seats(own) & _seats(new)
-    if own_parties and new_parties and not (has_party or has_handle or has_seat):
+    if is_other_party and not (has_handle or has_seat):
         return 0
-    is_named_alike = own_name in new_forms or new_name in own_forms
-    evidence = 1 + (own_name == new_name) + bool(has_party) + 2 * bool(has_seat) + 4 * has_handle
+    is_named_alike = old_name in new_forms or new_name in old_forms
+    evidence = 1 + (old_name == new_name) + 3 * bool(has_party) + 2 * bool(has_seat) + 6 * has_handle
     return evidence if is_named_alike or has_handle and has_party else 0
 
 
@@ -161,10 +140,10 @@ def _seats(facts: Facts) -> set[tuple[str, str]]:
 def _joined(known: Actor, other: Actor) -> Actor:
     """What is known stays; the other adds names, terms, and facts that were missing."""
     facts = Facts._make(
-        tuple(dict.fromkeys(own + new))
-        if isinstance(own, tuple) and isinstance(new, tuple)
-        else own or new
-        for own, new in zip(known.facts, other.facts, strict=True)
+        tuple(dict.fromkeys(old + new))
+        if isinstance(old, tuple) and isinstance(new, tuple)
+        else old or new
+        for old, new in zip(known.facts, other.facts, strict=True)
     )
     fresh = [form for form in dict.fromkeys(other.forms) if form not in known.forms]
     return replace(
@@ -201,7 +180,7 @@ def _bridged(facts: Facts) -> Facts:
 def overridden(known: Sequence[Actor], rows: Sequence[Actor], path: Path) -> list[Actor]:
     """A row corrects the actor with its id, or else class and name. Empty cells change nothing."""
     actors = {actor.facts.id: actor for actor in known}
-    parties = _Parties([*rows, *known])
+    parties = KnownParties([*rows, *known])
     for row in rows:
         row = parties.renamed(row, keep_unknown=True)
         key = row.facts.id or _id(row.label, row.name)
@@ -215,7 +194,7 @@ def overridden(known: Sequence[Actor], rows: Sequence[Actor], path: Path) -> lis
                 f"{path}: {row.name} is known as born in {old.facts.born[:4]}. To correct that, "
                 f"put {key} in the column 'id'. Name a namesake '{row.name} (ADDITION)'."
             )
-        facts = Facts._make(new or own for own, new in zip(old.facts, row.facts, strict=True))
+        facts = Facts._make(new or kept for kept, new in zip(old.facts, row.facts, strict=True))
         former = old.forms[:1] if old.name != row.name else ()
         actors[key] = replace(
             row,

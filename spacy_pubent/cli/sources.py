@@ -35,8 +35,8 @@ def knowledge(
     """Download the name lists and build the linker's full knowledge base."""
     from collections import Counter
 
-    from spacy_pubent.actors.knowledge import Knowledge
-    from spacy_pubent.actors.wikidata import read_wikidata
+    from spacy_pubent.actors.registers.combining import build_knowledge
+    from spacy_pubent.actors.registers.wikidata import read_wikidata
 
     if output.suffix != ".json":
         raise PubentError(f"The knowledge base is JSON. Call it {output.with_suffix('.json')}.")
@@ -45,7 +45,7 @@ def knowledge(
     imported = [actor for path in wikidata or () for actor in read_wikidata(path)]
     if download:
         fetch("names", assets)
-    built = Knowledge.starter().with_downloads(assets).with_actors(imported)
+    built = build_knowledge(assets).with_actors(imported)
     built = built.with_names_file(names) if names else built
     with replacing(output, "knowledge") as path:
         path.write_bytes(built.to_bytes())

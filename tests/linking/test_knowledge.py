@@ -3,9 +3,11 @@ import spacy
 
 from spacy_pubent.actors.facts import Term
 from spacy_pubent.actors.knowledge import Knowledge
-from spacy_pubent.actors.wikidata import read_wikidata
+from spacy_pubent.actors.registers.combining import build_knowledge
+from spacy_pubent.actors.registers.wikidata import read_wikidata
 from spacy_pubent.errors import PubentError
 
+PLATZECK = "Q57682"
 MEMBERS = {
     "csv/bio.csv": "id,geburtsdatum,geschlecht,partei_kurz\n"
     "1,1953-12-29,männlich,GRÜNE\n2,1910-09-11,männlich,CDU\n3,1970-01-01,weiblich,CSU\n"
@@ -26,7 +28,7 @@ DBOES = (
 )
 PARTY_FACTS = (
     "country,partyfacts_id,wikidata_id,name,name_short,name_native\n"
-    "DEU,383,Q11,Social Democratic Party of Germany,СДПГ,\nLUX,9,Q12,Quast Party,QP,\n"
+    "DEU,383,Q49768,Social Democratic Party of Germany,СДПГ,\nLUX,9,Q12,Quast Party,QP,\n"
 )
 
 
@@ -36,13 +38,13 @@ def starter():
 
 
 @pytest.fixture(scope="module")
-def full(tmp_path_factory, make_archive, starter):
+def full(tmp_path_factory, make_archive):
     assets = tmp_path_factory.mktemp("assets")
     make_archive(assets, "btmembers", MEMBERS)
-    make_archive(assets, "bundestag-qids", {"IDs": "1\tQ1\n3\tQ3\n"})
+    make_archive(assets, "bundestag-qids", {"IDs": f"1\t{PLATZECK}\n3\tQ3\n"})
     make_archive(assets, "dboes", {"data/komplett.csv": DBOES})
     make_archive(assets, "partyfacts", {"import/wikipedia/wikidata.csv": PARTY_FACTS})
-    return starter.with_downloads(assets)
+    return build_knowledge(assets)
 
 
 @pytest.fixture(scope="module")
@@ -80,14 +82,14 @@ def test_the_starter_names_only_parties_that_it_has(starter):
 @pytest.mark.parametrize(
     ("text", "date", "expected"),
     [
-        ("[Matthias Platzeck]", "1990-11-01", ("Matthias Platzeck", "Grüne", "Q1")),
-        ("[Matthias Platzeck]", "2006-03-01", ("Matthias Platzeck", "SPD", "Q1")),
-        ("[Matthias Platzeck]", None, ("Matthias Platzeck", None, "Q1")),
-        ("[Joachim Gauck]", None, ("Joachim Gauck", None, "")),
+        ("[Matthias Platzeck]", "1990-11-01", ("Matthias Platzeck", "Grüne", PLATZECK)),
+        ("[Matthias Platzeck]", "2006-03-01", ("Matthias Platzeck", "SPD", PLATZECK)),
+        ("[Matthias Platzeck]", None, ("Matthias Platzeck", None, PLATZECK)),
+        ("[Joachim Gauck]", None, ("Joachim Gauck", None, "Q2538")),
         ("[Anna Quast-Berg]", "2010-01-01", ("Anna Quast", "CSU", "Q3")),
         ("[Anna Quast]", "2020-01-01", ("Anna Quast", None, "Q3")),
         ("[@aq]", "2026-05-01", ("Anna Quast", "CSU", "Q3")),
-        ("[@jqh|PARTY]", None, ("SPD", "SPD", "Q11")),
+        ("[@jqh|PARTY]", None, ("SPD", "SPD", "Q49768")),
         (
             "[Reporter Christian Lindner|JOURNALIST]",
             None,
@@ -165,12 +167,12 @@ def test_wikidata_rows_join_by_their_item(tmp_path, starter):
         f"{item}5,Eva Quast,POLITICIAN,Eva Berg,AT,female,1970-01-01T00:00:00Z,,3,"
         "Österreichische Volkspartei,,2001-05-02T00:00:00Z,\n"
         f"{item}5,Eva Quast,POLITICIAN,Eva Berg,AT,female,1970-01-01T00:00:00Z,,3,,Landesrat,,\n"
-        f"{item}6,Werner Faymann,POLITICIAN,,AT,male,1960-05-04T00:00:00Z,,60,,,,\n",
+        f"{item}6,Michael Ludwig,POLITICIAN,,AT,male,1961-04-03T00:00:00Z,,60,,,,\n",
         encoding="utf-8",
     )
     actors = by_id(starter.with_actors(list(read_wikidata(path))))
     assert len(actors) == len(starter.actors) + 1
-    assert actors["politician/werner-faymann"].facts.wikidata == "Q6"
+    assert actors["politician/michael-ludwig"].facts.wikidata == "Q6"
     facts = actors["politician/eva-quast"].facts
     assert (facts.born, facts.parties) == ("1970", (Term("ÖVP", "2001-05-02"),))
     assert facts.offices == (Term("Landesrat"),)

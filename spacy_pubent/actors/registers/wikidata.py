@@ -1,4 +1,4 @@
-"""Actors from the CSV that the query in docs/linking.md returns."""
+"""Actors from the CSV that the query in docs/knowledge.md returns."""
 
 import re
 from collections.abc import Iterator
@@ -24,10 +24,20 @@ def read_wikidata(path: Path) -> Iterator[Actor]:
                 raise PubentError(
                     "it needs an item such as Q123 and a name. Use the manual's query."
                 )
-            if row["name"]:  # Without a German label, no text can be matched.
-                yield _actor(row | {column: _date(row, column) for column in _DATES}, item[0])
+            if row["name"]:  # Without a label, no text can be matched.
+                yield _actor(_dated(row), item[0])
         except PubentError as error:
             raise PubentError(f"{path}, row {number}: {error}") from None
+
+
+def _dated(row: Row) -> Row:
+    """The row with plain dates. A term with an unknown end is over, so it covers only its start."""
+    dates = {column: _date(row, column) for column in _DATES}
+    if row.get("until") and not dates["until"]:
+        dates["until"] = dates["from"] or dates["born"]
+        if not dates["until"]:
+            return row | dates | {"party": "", "office": ""}
+    return row | dates
 
 
 def _date(row: Row, column: str) -> str:

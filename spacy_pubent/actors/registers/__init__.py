@@ -1,0 +1,1 @@
+"""The importers of downloaded registers, a file for each, and what combines them."""

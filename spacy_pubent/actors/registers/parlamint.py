@@ -1,0 +1,58 @@
+"""The speakers in Austria's Nationalrat to 2022, from ParlaMint, with their Wikidata ids."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from defusedxml.ElementTree import fromstring
+
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.facts import Facts, Term
+from spacy_pubent.actors.registers.rows import members, party_terms, person_named
+from spacy_pubent.text.mentions import POLITICIAN
+
+_LAST_YEAR = "2022"
+_GROUP = "#parliamentaryGroup."
+_CHAMBERS = ("#NR", "#BR", "#europeanParliament.EP")
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
+
+
+def read(assets: Path) -> Iterator[Actor]:
+    """An actor for each name that a speaker has borne, the latest first."""
+    for _, data in members("parlamint-at", assets, r"data/indices/listperson\.xml"):
+        for person in fromstring(data).iterfind(".//{*}person"):
+            facts, gender = _facts(person), _attribute(person, "sex", "value")
+            for name in reversed(person.findall("{*}persName")):
+                given = _words(name, "forename") + " " + _words(name, "nameLink")
+                yield from person_named(given, _words(name, "surname"), POLITICIAN, gender, facts)
+
+
+def _facts(person: Element) -> Facts:
+    parties: list[Term] = []
+    offices: list[Term] = []
+    # The one party that a speaker has is undated, and so may be wrong for any given day.
+    for tie in person.iterfind("{*}affiliation[@from]"):
+        body, dates = tie.get("ref", ""), (tie.get("from", ""), tie.get("to", _LAST_YEAR))
+        if body.startswith(_GROUP):
+            parties += party_terms("AT", body.removeprefix(_GROUP), *dates)
+        elif body in _CHAMBERS:
+            offices.append(Term("Abgeordneter", *dates))
+        elif tie.get("role") == "minister":
+            offices.append(Term("Bundesminister", *dates))
+    return Facts(
+        wikidata=person.findtext("{*}idno[@subtype='wikidata']", "").rpartition("/")[2],
+        country="AT",
+        born=_attribute(person, "birth", "when"),
+        died=_attribute(person, "death", "when"),
+        parties=tuple(parties),
+        offices=tuple(offices),
+        keys=(f"parlamint-at:{person.get(_ID)}",),
+    )
+
+
+def _attribute(person: Element, tag: str, name: str) -> str:
+    return next((child.get(name, "") for child in person.iterfind("{*}" + tag)), "")
+
+
+def _words(name: Element, tag: str) -> str:
+    return " ".join(child.text or "" for child in name.iterfind("{*}" + tag))
