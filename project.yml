@@ -87,9 +87,14 @@ commands:
     script:
       - >-
         python -m spacy_pubent knowledge corpus/knowledge.json --names assets/names.csv
-        --no-download
+        --no-download --partial
     deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
     outputs: [corpus/knowledge.json]
+
+  - name: check-starter
+    help: Compare the starter's people with the downloaded registers
+    script:
+      - python -m scripts.check_starter assets metrics/starter.md
 
   - name: corpus
     help: Join the clean labels with their texts, label more text weakly, and write DocBins

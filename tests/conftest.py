@@ -13,6 +13,7 @@ import spacy
 import srsly
 from hypothesis import settings
 
+from spacy_pubent.actors.default_base import FOLDER_VARIABLE
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.cli.main import main
@@ -22,6 +23,14 @@ from spacy_pubent.labels.jsonl import read_labels
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_default_base(tmp_path_factory):
+    """No test may read or replace the knowledge base that the developer has built."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("data")))
+        yield
 
 
 @pytest.fixture(scope="session")

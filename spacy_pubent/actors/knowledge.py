@@ -6,6 +6,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from spacy_pubent.actors.actor import Actor, first_names_of, read_names_file, spelling, without
+from spacy_pubent.actors.default_base import THE_STARTER, default_base
 from spacy_pubent.actors.facts import Facts, Term
 from spacy_pubent.actors.merging import merged, overridden, with_ids
 from spacy_pubent.errors import PubentError, check_format
@@ -45,6 +46,11 @@ class Knowledge:
         listed = read_table(STARTER / "first_names.csv", "name")
         first_names = first_names_of(actors) | {r["name"]: r["gender"] for _, r in listed}
         return cls(with_ids(actors), first_names, word_lists)
+
+    @classmethod
+    def default(cls) -> "Knowledge":
+        """The base that the user built with `pubent knowledge`, or else the starter."""
+        return cls.from_disk(default_base()) if default_base().is_file() else cls.starter()
 
     def with_actors(self, actors: list[Actor], doubtful: bool = False) -> "Knowledge":
         """Add a list whose rows may be known actors. A `doubtful` one never contradicts those."""
@@ -127,7 +133,9 @@ class Knowledge:
 
     @classmethod
     def from_disk(cls, path: Path) -> "Knowledge":
-        """A built knowledge base, or a table with all its actors."""
+        """A built knowledge base, a table with all its actors, or the word `starter`."""
+        if str(path) == THE_STARTER:
+            return cls.starter()
         if path.suffix.lower() != ".json":
             return replace(cls.starter(), actors=[]).with_names_file(path)
         if not path.is_file():

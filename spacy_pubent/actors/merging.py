@@ -126,7 +126,9 @@ def _likeness(known: Actor, other: Actor, parties: KnownParties) -> int:
     if is_other_party and not (has_handle or has_seat):
         return 0
     is_named_alike = old_name in new_forms or new_name in old_forms
-    evidence = 1 + (old_name == new_name) + 3 * bool(has_party) + 2 * bool(has_seat) + 6 * has_handle
+    evidence = (
+        1 + (old_name == new_name) + 3 * bool(has_party) + 2 * bool(has_seat) + 6 * has_handle
+    )
     return evidence if is_named_alike or has_handle and has_party else 0
 
 

@@ -18,7 +18,7 @@ from spacy_pubent.cli.options import (
 SOME_FAILED = 3
 
 Output = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
-KnowledgeFile = Annotated[str | None, Option(help="A knowledge base in place of the model's.")]
+KnowledgeFile = Annotated[str | None, Option(help="A knowledge base's file, or starter.")]
 Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
 CountryColumn = Annotated[str | None, Option(help="The column with each document's country.")]
 Date = Annotated[str | None, Option(help="The date of documents without one, such as 2021-03.")]
@@ -88,8 +88,12 @@ def relink(
 
 
 def _conclude(manifest: dict[str, Any], output: Path) -> None:
+    from spacy_pubent.runs.settings import BASES
+
     counts = manifest["counts"]
     print(f"{output} has {counts['mentions']:,} mentions in {counts['documents']:,} documents.")
+    if base := manifest.get("knowledge_base"):  # Release 0.1.0 recorded only its hash.
+        print(f"Knowledge base: {BASES[base]}.")
     if counts["undated"]:
         print(f"Without a date: {counts['undated']:,}. Give --date-column, or one --date for all.")
     if left_out := ", ".join(manifest["columns_left_out"]):

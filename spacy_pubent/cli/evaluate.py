@@ -13,6 +13,7 @@ from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
+from spacy_pubent.runs.settings import BASES, Settings
 
 
 def evaluate_models(
@@ -59,5 +60,8 @@ def _add_model(
         found = [read_mentions(doc) for doc in docs]
         report.add(title, name, found)
         if with_facts:
-            linker = linker or linker_of(nlp, knowledge, None, None)
+            if linker is None:
+                linker = linker_of(nlp, knowledge, None, None)
+                base, _ = Settings(location, knowledge).knowledge_base()
+                print(f"Knowledge base for {title}: {BASES[base]}.")
             report.add_rows(title, name, list(map(linker.rows, passages, found)))

@@ -90,7 +90,7 @@ class LinkerPipe(StoredAsFiles):
         elif self._stored:
             knowledge = Knowledge.from_bytes(bytes(self._stored[_KNOWLEDGE]))
         else:
-            knowledge = Knowledge.starter()
+            knowledge = Knowledge.default()
         if "names" in new:
             knowledge = knowledge.with_names_file(new["names"])
         files = read_files(new["pairs"]) if "pairs" in new else self._stored

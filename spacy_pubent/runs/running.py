@@ -59,6 +59,7 @@ class Plan:
             "versions": {"spacy-pubent": __version__} | {n: version(n) for n in _LIBRARIES},
             "settings": settings | {"format": self.table_format, "columns": asdict(self.columns)},
             "hashes": self.settings.hashes() | {"mentions": None},
+            "knowledge_base": self.settings.knowledge_base()[0],
             "paths": [*map(recorded, self.inputs.given)],
             "inputs": self.inputs.listing(self.settings.text),
         }

@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
+from spacy_pubent.actors.default_base import THE_STARTER, default_base
 from spacy_pubent.errors import unknown_pipeline
 from spacy_pubent.files.hashes import file_hash
 from spacy_pubent.locations import COMPACT, DEFAULT_RANKER, STARTER
 from spacy_pubent.text.countries import iso_country
 from spacy_pubent.text.dates import iso_date
 
+BASES = {
+    "given": "the file given with --knowledge",
+    "model": "the one stored in the model",
+    "default": "the one built by `pubent knowledge`",
+    THE_STARTER: "the starter. `pubent knowledge` builds a larger one",
+}
 _BUILT_IN = {"compact": COMPACT, "ruler": STARTER}
 _LARGE_MODEL = 150_000_000
 
@@ -58,10 +65,11 @@ class Settings:
         is_name = (
             self.model in _BUILT_IN or self.model.isidentifier() and not Path(self.model).is_dir()
         )
+        has_file = self.knowledge not in (None, "", THE_STARTER)
         return replace(
             self,
             model=self.model if is_name else changed(self.model),
-            knowledge=self.knowledge and changed(self.knowledge),
+            knowledge=changed(str(self.knowledge)) if has_file else self.knowledge,
             names=self.names and changed(self.names),
         )
 
@@ -78,10 +86,19 @@ class Settings:
     def is_large(self) -> bool:
         return sum(path.stat().st_size for _, path in _files(self._folder)) > _LARGE_MODEL
 
+    def knowledge_base(self) -> tuple[str, Path | None]:
+        """Which base the linker takes, as a key of `BASES`, with its file if it has one."""
+        if self.knowledge == THE_STARTER:
+            return THE_STARTER, None
+        if self.knowledge:
+            return "given", Path(self.knowledge)
+        for name, path in _files(self._folder):
+            if name.endswith("/knowledge.json"):
+                return "model", path
+        return ("default", default_base()) if default_base().is_file() else (THE_STARTER, None)
+
     def hashes(self) -> dict[str, str | None]:
-        """Without a file, the knowledge base is the model's own or else the package's."""
-        stored = [path for name, path in _files(self._folder) if name.endswith("/knowledge.json")]
-        knowledge = Path(self.knowledge) if self.knowledge else next(iter(stored), None)
+        _, knowledge = self.knowledge_base()
         starter = STARTER, DEFAULT_RANKER.parent
         return {
             "model": _folder_hash(self._folder),

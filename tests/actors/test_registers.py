@@ -157,7 +157,9 @@ def test_each_person_is_one_actor_with_the_facts_that_can_be_trusted(
 def test_other_names_and_offices_are_kept(actors):
     assert "Eva Berg" in actors["Eva Quast"].aliases
     assert "Jefferson Quast" in actors["Jeff Quast"].aliases
-    assert actors["Ida von Quast"].facts.offices == (Term("Minister Sachsen-Anhalt", *["2026"] * 2),)
+    assert actors["Ida von Quast"].facts.offices == (
+        Term("Minister Sachsen-Anhalt", *["2026"] * 2),
+    )
 
 
 def test_statepol_never_contradicts_another_list(actors):
@@ -166,7 +168,8 @@ def test_statepol_never_contradicts_another_list(actors):
 
 
 def test_every_register_has_an_importer_and_known_parties(actors):
-    assert {source.name for source in sources_of("names")} == {*IMPORTERS, "first-names"}
+    names = {source.name for source in sources_of("names")}
+    assert names == {*IMPORTERS, "bundestag-qids", "first-names"}
     for _, row in read_table(STARTER / "register_parties.csv", "party"):
         assert actors[row["party"]].facts.country == row["country"]
 

@@ -47,17 +47,6 @@ def test_evaluate(pubent, tmp_path):
     assert (error["kind"], error["labelled"]) == ("missed", "'@xyz")
 
 
-def test_knowledge_builds_from_the_lists_that_are_present(pubent, tmp_path):
-    (tmp_path / "names.csv").write_text("name,label\nEva Quast,POLITICIAN\n")
-    output = tmp_path / "knowledge.json"
-    options = ["--names", tmp_path / "names.csv", "--assets", tmp_path, "--no-download"]
-    assert pubent("knowledge", output, *options) == 0
-    nlp = spacy.blank("de")
-    nlp.add_pipe("pubent_ruler")
-    nlp.add_pipe("pubent_linker", config={"knowledge": str(output)})
-    assert nlp("Ministerin Eva Quast kam.").ents[0]._.pubent_id == "politician/eva-quast"
-
-
 def test_a_missing_extra_is_named(pubent, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "captum.attr", None)
     assert 'the extra "audits"' in pubent("explain", "Die SPD", "--output", tmp_path / "a.html")

@@ -10,7 +10,7 @@ from spacy_pubent.files.writing import Output, write_text
 LABELS = '{"text": "Die SPD", "spans": [{"start": 4, "end": 7, "label": "PARTY"}]}\n'
 REPEATABLE = {
     "out/p.jsonl": "patterns out/p.jsonl",
-    "out/k.json": "knowledge out/k.json --no-download --assets none",
+    "out/k.json": "knowledge out/k.json --no-download --partial --assets none",
     "out/report.md": "evaluate test.jsonl --model ruler --output out",
     "out/e.html": "explain SPD --output out/e.html",
     "out/actors.csv": "summarize run --output out",

@@ -31,7 +31,8 @@ def links(doc):
 @pytest.mark.parametrize("first", ["pubent", "pubent_ruler"])
 def test_links_reach_the_group_and_the_entities(first, names):
     doc = pipeline(first, names=str(names))(TEXT)
-    expected = [("Olaf Scholz", "Q1"), ("SPD", ""), ("Bundestag", ""), ("Olaf Scholz", "Q1")]
+    expected = [("Olaf Scholz", "Q1"), ("SPD", "Q49768"), ("Bundestag", "Q154797")]
+    expected += expected[:1]
     for spans in (doc.ents, doc.spans["pubent"]):
         assert [(span._.pubent_actor, span.kb_id_) for span in spans] == expected
         assert all(span._.pubent_score > 0 for span in spans)
@@ -41,7 +42,7 @@ def test_linking_again_leaves_nothing_stale(names):
     doc = pipeline(names=str(names))(TEXT)
     other = pipeline()
     assert links(other.get_pipe("pubent_linker")(doc)) == links(other(TEXT))
-    assert not any(entity.kb_id_ for entity in doc.ents)
+    assert "Q1" not in [entity.kb_id_ for entity in doc.ents]
 
 
 def test_links_survive_storage_without_the_names_file(names, tmp_path):

@@ -18,13 +18,12 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 def read(assets: Path) -> Iterator[Actor]:
-    """An actor for each name that a speaker has borne, the latest first."""
+    """An actor for each speaker, under the latest name and with the earlier ones as aliases."""
     for _, data in members("parlamint-at", assets, r"data/indices/listperson\.xml"):
         for person in fromstring(data).iterfind(".//{*}person"):
-            facts, gender = _facts(person), _attribute(person, "sex", "value")
-            for name in reversed(person.findall("{*}persName")):
-                given = _words(name, "forename") + " " + _words(name, "nameLink")
-                yield from person_named(given, _words(name, "surname"), POLITICIAN, gender, facts)
+            *earlier, latest = map(_name, person.iterfind("{*}persName"))
+            gender, aliases = _attribute(person, "sex", "value"), map(" ".join, earlier)
+            yield from person_named(*latest, POLITICIAN, gender, _facts(person), *aliases)
 
 
 def _facts(person: Element) -> Facts:
@@ -54,5 +53,10 @@ def _attribute(person: Element, tag: str, name: str) -> str:
     return next((child.get(name, "") for child in person.iterfind("{*}" + tag)), "")
 
 
-def _words(name: Element, tag: str) -> str:
-    return " ".join(child.text or "" for child in name.iterfind("{*}" + tag))
+def _name(name: Element) -> tuple[str, str]:
+    """The given names, and the surname with its particle."""
+
+    def words(*tags: str) -> str:
+        return " ".join(word.text or "" for tag in tags for word in name.iterfind("{*}" + tag))
+
+    return words("forename"), words("nameLink", "surname")

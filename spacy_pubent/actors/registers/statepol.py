@@ -37,7 +37,8 @@ def read(assets: Path) -> Iterator[Actor]:
 
     Birthdays, genders and the ministers' parties are left out, since many are wrong.
     """
-    parties, offices, states = defaultdict(list), defaultdict(list), defaultdict(set)
+    parties: dict[str, list[Term]] = defaultdict(list)
+    offices, states = defaultdict(list), defaultdict(set)
     for name, office in _OFFICES.items():
         for row in _table(assets, name):
             key, start, end = row["name_wikitag"], row["start_date"], row["end_date"]
