@@ -29,7 +29,7 @@ def main(
 ) -> None:
     source, passages = spacy.load(trained), read_labels([dev], dev.parent)[dev].passages
     nlp = to_served(source, passages)
-    before, after = (tagger_of(own).tally(passages).micro() for own in (source, nlp))
+    before, after = (tagger_of(pipeline).tally(passages).micro() for pipeline in (source, nlp))
     check_loss(before.f1, after.f1, most_loss)
     tagger, compact = tagger_of(nlp), load_tagger("compact")
     if compact.scheme == tagger.scheme:

@@ -117,12 +117,12 @@ def _posteriors(emissions: np.ndarray, starts: Ints) -> tuple[np.ndarray, np.nda
     # Backward. `ahead` weighs what may follow a word in a mention, against what may follow an O.
     ahead = np.ones((len(starts), begins.shape[1]))
     for rows in reversed(steps):
-        own, after = emissions[rows], ahead[: len(rows)]
+        here, after = emissions[rows], ahead[: len(rows)]
         continues[rows] = 1 - 1 / after
-        begin = own[:, _BEGIN] * after
-        fresh = own[:, :1] + begin.sum(axis=1, keepdims=True)
+        begin = here[:, _BEGIN] * after
+        fresh = here[:, :1] + begin.sum(axis=1, keepdims=True)
         begins[rows] = begin / fresh
-        after[:] = np.minimum(1 + own[:, _INSIDE] * after / fresh, 1e100)
+        after[:] = np.minimum(1 + here[:, _INSIDE] * after / fresh, 1e100)
     # Forward. A mention can begin only where none goes on.
     going_on = np.zeros_like(ahead)
     for rows in steps:

@@ -147,8 +147,8 @@ class Tagger(nn.Module):
         for depth, layer in enumerate(self.layers):
             if depth == self.frozen_layers:
                 states = graph.add("Add", states, graph.hint_sum(self.hint_vectors))
-            own, output = layer.attention.self, layer.attention.output
-            projected = graph.linear(states, own.query, own.key, own.value)
+            attention, output = layer.attention.self, layer.attention.output
+            projected = graph.linear(states, attention.query, attention.key, attention.value)
             parts = graph.several(3, "Split", projected, axis=2)
             mixed = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
             states = graph.add_and_norm(states, graph.linear(mixed, output.dense), output.LayerNorm)

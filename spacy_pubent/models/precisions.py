@@ -30,7 +30,7 @@ class TorchEncoder:
         """One window at a time, so that no result depends on its neighbours."""
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bf16"):
             rows = [word_logits(self.network, window)[0, window.labelled] for window in windows]
-        return [own.float().cpu().numpy() for own in rows]
+        return [logits.float().cpu().numpy() for logits in rows]
 
 
 def _bitsandbytes() -> Any:

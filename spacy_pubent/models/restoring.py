@@ -37,7 +37,9 @@ def restore(files: Files) -> Network:
     config: dict[str, Any] = json.loads(stored["config"])
     embeddings, scales = piece_vectors(files)
     vectors = torch.from_numpy(embeddings * scales[:, None])
-    weights = {name: own.float() for name, own in safetensors.torch.load(stored["weights"]).items()}
+    weights = {
+        name: half.float() for name, half in safetensors.torch.load(stored["weights"]).items()
+    }
     network: Network
     with torch.device("meta"):  # Random weights would take seconds, only to be replaced.
         if "model_type" in config:

@@ -105,7 +105,7 @@ class WordTagger:
             doubtful_words(words, rows, self.scheme, self.cascade)
             for words, rows in zip(batch.texts, first, strict=True)
         ]
-        rows = [edge + n for edge, own in zip(batch.edges, chosen, strict=False) for n in own]
+        rows = [edge + n for edge, some in zip(batch.edges, chosen, strict=False) for n in some]
         logits[rows] = self.logits(batch, chosen)[rows] / self.temperature
         return self.weigh(batch, logits)
 

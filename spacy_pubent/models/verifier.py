@@ -23,4 +23,4 @@ def verify(tagger: WordTagger, pairs: Sequence[Pair]) -> list[float]:
     )
     batch = Batch(texts)
     rows = batch.rows_by_text(tagger.probabilities(batch))
-    return [1 - float(own[mark, 0]) for mark, own in zip(marks, rows, strict=True)]
+    return [1 - float(chances[mark, 0]) for mark, chances in zip(marks, rows, strict=True)]

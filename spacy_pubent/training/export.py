@@ -38,10 +38,10 @@ def _with_encoder(nlp: Language, architecture: str) -> Language:
     config = nlp.config.interpolate()
     other = spacy.blank(nlp.lang or "xx", config={"nlp": {"tokenizer": config["nlp"]["tokenizer"]}})
     other.add_pipe("sentencizer")
-    own = recognizer_of(nlp).name
-    settings = {k: v for k, v in config["components"][own].items() if k != "factory"}
+    component = recognizer_of(nlp).name
+    settings = {k: v for k, v in config["components"][component].items() if k != "factory"}
     other.add_pipe("pubent", config=settings | {"model": {"@architectures": architecture}})
-    for name in nlp.pipe_names[nlp.pipe_names.index(own) + 1 :]:
+    for name in nlp.pipe_names[nlp.pipe_names.index(component) + 1 :]:
         other.add_pipe(name, source=nlp)
     tagger_of(other).adopt(tagger_of(nlp))
     return other

@@ -53,13 +53,13 @@ def unlabelled_documents(
 
 def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator[Passage]:
     """Cut at those sentence boundaries that lie in no mention."""
-    own = split_words(document.text)
+    split = split_words(document.text)
     inside = {at for mention in document.mentions for at in range(mention.start + 1, mention.end)}
-    runs = [first for first, _ in sentence_runs(own, words) if own.starts[first] not in inside]
+    runs = [first for first, _ in sentence_runs(split, words) if split.starts[first] not in inside]
     mentions = sorted(document.mentions)
     starts = [mention.start for mention in mentions]
-    for first, last in pairwise([*runs, len(own)]):
-        start, end = own.starts[first], own.ends[last - 1]
+    for first, last in pairwise([*runs, len(split)]):
+        start, end = split.starts[first], split.ends[last - 1]
         touched = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
         moved = tuple(
             m._replace(start=m.start - start, end=min(m.end, end) - start) for m in touched

@@ -87,9 +87,9 @@ def ocr_debris(passage: Passage, random: Random) -> Iterator[Edit]:
     """What else scanners do: letters lost, doubled, merged or parted, and specks read as signs."""
     for match in re.finditer(r"(?<=\w)(?:rn|ri|li|cl|[^\W\d])(?=\w)", passage.text):
         if random.random() < _OCR_RATE:
-            own = match[0]
-            choices = ["", own + own[-1], own + " ", own.upper(), *random.sample("1053.,'", 1)]
-            yield Edit(*match.span(), _MERGED.get(own) or random.choice(choices))
+            read = match[0]
+            choices = ["", read + read[-1], read + " ", read.upper(), *random.sample("1053.,'", 1)]
+            yield Edit(*match.span(), _MERGED.get(read) or random.choice(choices))
 
 
 def capitals(passage: Passage, random: Random) -> Iterator[Edit]:

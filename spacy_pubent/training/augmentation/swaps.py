@@ -122,9 +122,9 @@ class Swaps:
                     elif forms and random.random() < _SHARE_INCLUSIVE:
                         office = random.choice(forms)
                     yield _word_edit(words, index, office)
-                elif index < last - 1 and (own := self.rules.knowledge.first_names.get(form)):
-                    other = wanted or ("f" if own == "m" else "m")
-                    gender = other if other != own else gender
+                elif index < last - 1 and (usual := self.rules.knowledge.first_names.get(form)):
+                    other = wanted or ("f" if usual == "m" else "m")
+                    gender = other if other != usual else gender
                     yield _word_edit(words, index, random.choice(self.first_names[other]))
             before = words.forms[first - 1] if first else ""
             if article := _ARTICLES_FOR.get(gender, {}).get(before.lower()):

@@ -48,10 +48,10 @@ def _excerpts(source: str, assets: Path, clean: CleanCorpus, words: int) -> Iter
     for address, text in free_documents(source, assets, clean.held_out):
         if words <= 0:
             return
-        own = split_words(text)
-        for first, last in sentence_runs(own, _WORDS_PER_PASSAGE):
-            start = own.starts[first]
-            part = text[start : own.ends[last - 1]]
+        split = split_words(text)
+        for first, last in sentence_runs(split, _WORDS_PER_PASSAGE):
+            start = split.starts[first]
+            part = text[start : split.ends[last - 1]]
             middle = part[len(part) // 2 :][:40]
             if last - first <= _LONGEST_PASSAGE and middle not in labelled.get(
                 address.document, ""
@@ -73,8 +73,10 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
             continue
         matched = []
         for _, _, passage in pool:
-            own = split_words(passage.text)
-            matched.append({tuple(own.forms[m.start : m.end]) for m in rules.apply(own).matches})
+            split = split_words(passage.text)
+            matched.append(
+                {tuple(split.forms[m.start : m.end]) for m in rules.apply(split).matches}
+            )
         counts = Counter(form for forms in matched for form in forms)
         queue = [
             (
