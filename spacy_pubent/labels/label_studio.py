@@ -14,6 +14,7 @@ from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed
 from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
 
 Result = dict[str, Any]
+_UTF16 = "utf-16-le"
 
 
 def config_of(tasks: Path) -> Path:
@@ -102,14 +103,17 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
         if result.get("from_name") in FACTS and result["type"] == "textarea":
             facts[result["id"]][result["from_name"]] = " ".join(result["value"]["text"][-1:])
     mentions: list[Mention] = []
+    open_ends: list[int] = []
     regions = [(_span(text, r["value"]), r) for r in results if r["type"] == "labels"]
     for (start, end), region in sorted(regions, key=lambda pair: (pair[0][0], -pair[0][1])):
         if len(region["value"]["labels"]) != 1:
             raise PubentError(f"'{text[start:end]}' needs exactly one label.")
-        if any(other[:2] == (start, end) for other in mentions):
+        if mentions and mentions[-1][:2] == (start, end):
             raise PubentError(f"'{text[start:end]}' is labelled twice. Remove one.")
         entered = parsed_facts(facts[region.get("id", "")])
-        level = 1 + sum(other.start <= start and end <= other.end for other in mentions)
+        open_ends = [other for other in open_ends if other > start]
+        level = 1 + sum(end <= other for other in open_ends)
+        open_ends.append(end)
         label = standard_label(region["value"]["labels"][0])
         mentions.append(Mention(start, end, label, level=level, **entered))
     return tuple(sorted(mentions))
@@ -118,8 +122,7 @@ def _mentions(text: str, results: list[Result]) -> tuple[Mention, ...]:
 def _span(text: str, value: Result) -> tuple[int, int]:
     """A region's offsets in `text`. Some releases count an emoji twice, as JavaScript does."""
     given = int(value["start"]), int(value["end"])
-    units = text.encode("utf-16-le")
-    converted = [len(units[: 2 * edge].decode("utf-16-le", "ignore")) for edge in given]
+    converted = (len(text.encode(_UTF16)[: 2 * edge].decode(_UTF16, "ignore")) for edge in given)
     for start, end in (given, converted):
         marked = text[start:end]
         # It saves a line break inside the marked text as a backslash and an n.

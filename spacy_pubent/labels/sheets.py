@@ -1,7 +1,7 @@
 """The review sheet: a row for each passage, and below it a row for each of its mentions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
 from pathlib import Path
@@ -205,7 +205,10 @@ def _mentions(
     taken: list[Mention] = []
     # The model's rows first, since an added one means words that those leave free.
     ordered = sorted(filled, key=lambda placed: not placed[1]["start"])
-    for position, (place, row) in enumerate(ordered):
+    unplaced = Counter(tidy(row["mention"]) for _, row in ordered)
+    for place, row in ordered:
+        alike = unplaced[tidy(row["mention"])]
+        unplaced[tidy(row["mention"])] -= 1
         try:
             label = allowed.get(standard_label(row["label"]).casefold())
             if not (label and row["mention"] and re.fullmatch(r"[1-9]?(\.0)?", row["level"])):
@@ -213,9 +216,6 @@ def _mentions(
                     f"it needs a mention, a label out of {choices}, and a level from 1 to 9 if any."
                 )
             level = int(row["level"][:1] or 1)
-            alike = sum(
-                tidy(other["mention"]) == tidy(row["mention"]) for _, other in ordered[position:]
-            )
             start, end = _located(words, row, [m for m in taken if m.level == level], alike)
             taken.append(Mention(start, end, label, level=level, **parsed_facts(row)))
             yield place, taken[-1]
@@ -248,8 +248,9 @@ def _occurrences(words: Words, before: str, target: str, after: str) -> list[tup
     wanted, shift = [form for part in parts for form in part], len(parts[0])
 
     def search(forms: list[str], wanted: list[str]) -> list[int]:
-        return [n + shift for n in range(len(forms)) if forms[n : n + len(wanted)] == wanted]
+        starts = (n for n, form in enumerate(forms) if form == wanted[0])
+        return [n + shift for n in starts if forms[n : n + len(wanted)] == wanted]
 
-    folded = [[form.casefold() for form in forms] for forms in (words.forms, wanted)]
+    folded = ([form.casefold() for form in forms] for forms in (words.forms, wanted))
     firsts = (search(words.forms, wanted) or search(*folded)) if parts[1] else []
     return [(words.starts[first], words.ends[first + len(parts[1]) - 1]) for first in firsts]

@@ -24,6 +24,7 @@ def _usual() -> dict[str, tuple[str, int]]:
     return {key: (row["role"], int(row["rank"])) for key, row in _rows().items()}
 
 
+@lru_cache(1000)
 def column_key(name: str) -> str:
     """Equal for `Full Text`, `full_text` and R's `full.text`."""
     return re.sub(r"[\s_.-]", "", tidy(name)).casefold()

@@ -1,11 +1,12 @@
 """The one function that annotates a shard, in this process, in another or on a cluster."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cache, partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from spacy_pubent.pipeline.spans import link_values, read_mentions
 from spacy_pubent.pipeline.typer import TyperPipe
 from spacy_pubent.readers.documents import Document
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem
-from spacy_pubent.runs.duplicates import signature
+from spacy_pubent.runs.duplicates import signatures
 from spacy_pubent.runs.headlines import headline_lengths
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import Found, Shard
@@ -36,7 +37,7 @@ Row = dict[str, Any]
 _BETWEEN_FIELDS = "\n\n"
 _REACH = 300
 _TRIAL = "Der Bundestag tagt."
-_ON_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x85\u2028\u2029\0", " "))
+_LINE_END = re.compile("[\t\n\v\f\r\x85\u2028\u2029\0]")
 
 
 class Finder:
@@ -112,9 +113,11 @@ class Annotator:
         else:
             mentions = [found[d.id].get(name, []) for d in documents for name in d.texts]
         edges = [0, *accumulate(len(document.texts) for document in documents)]
+        parts = [slice(*pair) for pair in pairwise(edges)]
+        signed = signatures([chain(*(words.forms for words in split[part])) for part in parts])
         return [
-            self._row(document, split[first:last], mentions[first:last])
-            for document, first, last in zip(documents, edges, edges[1:], strict=False)
+            self._row(document, split[part], mentions[part]) | {"signature": signature}
+            for document, part, signature in zip(documents, parts, signed, strict=True)
         ]
 
     def _row(self, document: Document, split: list[Words], found: list[list[Mention]]) -> Row:
@@ -145,7 +148,6 @@ class Annotator:
             "word_count": len(whole.split()),
             "mention_count": len(moved),
             "input_file": document.file,
-            "signature": signature(chain(*(words.forms for words in split))),
             "mentions": [
                 span | _identity(link) | {"type": fine_type or None, "position": position}
                 for position, (span, link, (fine_type, _)) in rows
@@ -170,7 +172,7 @@ def _spans(
             "field": field,
             "role": mention.role or None,
             "in_headline": mention.start < headline_end,
-            "sentence": text[start:end].rstrip().translate(_ON_ONE_LINE),
+            "sentence": _LINE_END.sub(" ", text[start:end].rstrip()),
             "sentence_start": start,
         }
 

@@ -1,6 +1,8 @@
 """Near-duplicates by MinHash: texts that share most of their runs of five words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -13,6 +15,7 @@ SIMILARITY = 0.6
 _RUN = 5
 _AT_ONCE = 4096
 _NEIGHBOURS = 4
+_REMEMBERED_WORDS = 100_000
 
 
 def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -25,18 +28,29 @@ def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 _FACTORS = _mixed(np.arange(1, HASHES + 1, dtype=np.uint64)).astype(np.uint32) | np.uint32(1)
 
 
-def signature(forms: Iterable[str]) -> bytes:
-    """Case and punctuation do not count. A text without words has only zeros."""
-    words = [crc32(form.lower().encode()) for form in forms if form[-1].isalnum()]
-    if not words:
-        return bytes(SIGNATURE_BYTES)
-    hashes = np.array(words, dtype=np.uint64)
-    runs = np.zeros(max(len(words) - _RUN + 1, 1), dtype=np.uint64)
-    for offset in range(min(_RUN, len(words))):
-        runs = _mixed(runs + hashes[offset : offset + len(runs)])
-    parts = np.array_split(runs.astype(np.uint32), len(runs) // _AT_ONCE + 1)
-    least = np.min([np.multiply.outer(part, _FACTORS).min(axis=0) for part in parts], axis=0)
-    return _mixed(least.astype(np.uint64)).astype("<u2").tobytes()
+@lru_cache(_REMEMBERED_WORDS)
+def _word_hash(form: str) -> int:
+    """Zero for punctuation, and equal whatever the case."""
+    return crc32(form.lower().encode()) if form[-1].isalnum() else 0
+
+
+def signatures(texts: Sequence[Iterable[str]]) -> list[bytes]:
+    """The signature of each text's words, all zeros if it has none. Many at once are faster."""
+    words = [list(filter(None, map(_word_hash, forms))) for forms in texts]
+    lengths = np.array([*map(len, words)], dtype=np.int64)
+    hashes = np.fromiter(chain(*words, [0] * _RUN), np.uint64)
+    # A text of fewer words than a run has one shorter run.
+    counts = np.maximum(lengths - _RUN + 1, lengths > 0)
+    first_runs, first_words = counts.cumsum() - counts, lengths.cumsum() - lengths
+    starts = np.arange(counts.sum()) + np.repeat(first_words - first_runs, counts)
+    runs, available = np.zeros(len(starts), np.uint64), np.repeat(lengths, counts)
+    for offset in range(_RUN):
+        runs = np.where(offset < available, _mixed(runs + hashes[starts + offset]), runs)
+    short, filled = runs.astype(np.uint32), lengths > 0
+    least = np.zeros((HASHES, len(texts)), np.uint64)
+    for row, factor in zip(least, _FACTORS, strict=True):
+        row[filled] = np.minimum.reduceat(short * factor, first_runs[filled])
+    return [column.tobytes() for column in _mixed(least).astype("<u2").T]
 
 
 def first_of_group(signatures: NDArray[np.uint16]) -> NDArray[np.int64]:

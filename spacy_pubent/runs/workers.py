@@ -1,11 +1,13 @@
 """Who annotates the shards: this process, one process for each core, or a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -36,14 +38,29 @@ class Job:
 @lru_cache(1)
 def _annotator(job: Job, threads: int) -> Callable[[Shard, pa.Schema], pa.Table]:
     from spacy_pubent import __version__
-    from spacy_pubent.runs.annotator import Annotator
 
     if (tuple(job.settings.hashes().items()), __version__) != (job.hashes, job.version):
         raise PubentError(
             "A worker has another spacy-pubent, model, knowledge base or file of names than the "
             "run. Give all machines the same environment and paths."
         )
-    return Annotator(job.settings, threads)
+    with _never_collected():
+        from spacy_pubent.runs.annotator import Annotator
+
+        return Annotator(job.settings, threads)
+
+
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """Spare the garbage collector the libraries and the knowledge base, which live to the end."""
+    gc.unfreeze()  # A cluster's worker may have served another run before.
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def annotate_shard(job: Job, threads: int, shard: Shard) -> pa.Table:
