@@ -38,7 +38,7 @@ def passages_of(sets: str) -> list[Passage]:
             print(f"{path}: {count} passages are left out, since {source} is not downloaded.")
     if not passages:
         raise PubentError(
-            "No test text is here. Run `spacy project assets`, `pubent fetch evaluation`."
+            "No test text is here. Run `pubent fetch corpora` and `pubent fetch evaluation`."
         )
     return passages
 

@@ -25,7 +25,7 @@ def main(
         print(f"{count} of the teacher's passages are left out, since {source} is not downloaded.")
     passages = [passage for passage in found.passages if passage.document not in clean.held_out]
     if not passages:
-        raise PubentError(f"{assets} has none of the teacher's texts. Run `spacy project assets`.")
+        raise PubentError(f"{assets} has none of the teacher's texts. Run `pubent fetch corpora`.")
     settings, chances = StudentRecipe(**sections["student"]), Chances(**sections["augmentation"])
     students = distill(names, passages, clean.train, clean.dev, settings, chances)
     for epoch, student in enumerate(students, 1):

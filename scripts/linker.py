@@ -59,7 +59,7 @@ SELECTIONS: dict[str, Selection] = {
 def passages_of(paths: list[Path], assets: Path) -> list[Passage]:
     passages = [p for found in read_labels(paths, assets).values() for p in found.passages]
     if not any(mention.actor for passage in passages for mention in passage.mentions):
-        raise PubentError(f"{assets} has no text for {paths[0]}. Run `spacy project assets`.")
+        raise PubentError(f"{assets} has no text for {paths[0]}. Run `pubent fetch corpora`.")
     return passages
 
 

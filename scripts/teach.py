@@ -17,7 +17,7 @@ def main(teacher: str, assets: Path, labels: Path, output: Path, words: int = 2_
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)
     excerpts = choose_excerpts(tagger.rules, clean, assets, words)
     if not excerpts:
-        raise PubentError(f"{assets} has no corpus to label. Run `spacy project assets`.")
+        raise PubentError(f"{assets} has no corpus to label. Run `pubent fetch corpora`.")
     write_standoff(output, progress(teach(tagger, excerpts), "Labelling", len(excerpts)))
 
 
