@@ -17,10 +17,13 @@ from spacy_pubent.cli.options import (
 
 SOME_FAILED = 3
 
-Output = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
+RunFolder = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
 KnowledgeFile = Annotated[str | None, Option(help="A knowledge base's file, or starter.")]
 Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
 CountryColumn = Annotated[str | None, Option(help="The column with each document's country.")]
+KeptColumns = Annotated[
+    list[str] | None, Option(help="A column to keep despite --no-text. Can be repeated.")
+]
 Date = Annotated[str | None, Option(help="The date of documents without one, such as 2021-03.")]
 Workers = Annotated[int, Option(min=0, help="Processes; 0 suits them to the cores and the model.")]
 Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run on.")]
@@ -30,7 +33,7 @@ def annotate(
     inputs: Annotated[
         list[Path], Argument(help="Tables, Nexis exports, protocols, archives, or folders of them.")
     ],
-    output: Output,
+    output: RunFolder,
     model: Model = "compact",
     table_format: TableFormat = "csv",
     text_column: TextColumns = None,
@@ -40,9 +43,7 @@ def annotate(
         bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
     ] = None,
     text: Annotated[bool, Option(help="Whether the output may hold text from the corpus.")] = True,
-    keep_column: Annotated[
-        list[str] | None, Option(help="A column to keep despite --no-text. Can be repeated.")
-    ] = None,
+    keep_column: KeptColumns = None,
     knowledge: KnowledgeFile = None,
     names: Names = None,
     date: Date = None,
@@ -66,12 +67,13 @@ def annotate(
 
 def relink(
     run: Run,
-    output: Output,
+    output: RunFolder,
     names: Names = None,
     knowledge: KnowledgeFile = None,
     date: Date = None,
     country: Country = None,
     country_column: CountryColumn = None,
+    keep_column: KeptColumns = None,
     inputs: Moved = None,
     model: Annotated[str | None, Option(help="Where the run's model lies now.")] = None,
     workers: Workers = 0,
@@ -80,8 +82,9 @@ def relink(
     """Link a run's mentions again, after you have corrected an actor."""
     from spacy_pubent.runs import relinking, running
 
-    given = {"model": model, "names": names, "knowledge": knowledge, "date": date}
+    given: dict[str, Any] = {"model": model, "names": names, "knowledge": knowledge, "date": date}
     given |= {"country": country, "country_column": country_column}
+    given |= {"kept_columns": tuple(keep_column or ())}
     changes = {name: value for name, value in given.items() if value}
     execution = running.Execution(workers, scheduler)
     _conclude(relinking.relink(run, output, changes, inputs or (), execution), output)

@@ -1,6 +1,5 @@
 """The component `pubent_linker`."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +20,7 @@ from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
 from spacy_pubent.pipeline.storage import StoredAsFiles, read_files
+from spacy_pubent.text.countries import iso_country
 from spacy_pubent.text.dates import iso_date
 from spacy_pubent.text.mentions import Mention, standard_label
 from spacy_pubent.text.pairs import Pair
@@ -55,13 +55,7 @@ def make_linker(
     if not 0 < threshold <= 1:
         raise PubentError(f"'{name}' needs a threshold above 0 and up to 1, not {threshold}.")
     sources = {"knowledge": knowledge, "names": names, "pairs": pairs}
-    return LinkerPipe(name, sources, threshold, country_code(country))
-
-
-def country_code(written: str) -> str:
-    if not re.fullmatch("[A-Za-z]{2}", code := written.strip()):
-        raise PubentError(f"'{written}' is no country of two letters. Write one such as AT.")
-    return code.upper()
+    return LinkerPipe(name, sources, threshold, iso_country(country))
 
 
 class LinkerPipe(StoredAsFiles):
@@ -107,7 +101,7 @@ class LinkerPipe(StoredAsFiles):
         spans, date = our_spans(doc, self.name), iso_date(doc._.pubent_date)
         mentions = [Mention(s.start_char, s.end_char, standard_label(s.label_)) for s in spans]
         if mentions:
-            country = country_code(doc._.pubent_country) if doc._.pubent_country else ""
+            country = iso_country(doc._.pubent_country) if doc._.pubent_country else ""
             write_links(doc, self.linker(text_of(doc), mentions, date, country))
         return doc
 

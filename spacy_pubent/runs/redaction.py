@@ -11,13 +11,13 @@ from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.readers.records import Problem
 
 _SUFFIX = re.compile(r"\.(?:[a-z]{2,4}|jsonl|ndjson|parquet)$", re.IGNORECASE)
-_LATIN = re.compile(r"[ -~À-ſ]{0,200}")
+_LATIN = re.compile(r"[ -~À-ſ–’]{0,200}")
 _WORD = re.compile(r"(?![a-f]+(?![a-z])|[A-F]+(?![A-Za-z]))(?:[A-ZÄÖÜ]?[a-zß-ſ]{3,}|[A-ZÄÖÜ]{3,})")
 """Three letters or more, other than hexadecimal digits."""
 _MOST_WORDS, _MOST_WORDS_OF_AN_OUTLET = 2, 8
 _NUMBER_OR_DATE = re.compile(r"[\d\s.,:/+%eETZ-]{0,40}|true|false|NA|NULL|NaN", re.IGNORECASE)
-_PLACE = re.compile(r"(.*?\.\w{2,7})((?:, [^,]+)*)")
-_QUOTATION = re.compile(r"(?<!\w)(['\"]).*\1", re.DOTALL)
+_PLACE = re.compile(r"(.*\.\w{2,7})((?:, [^,]+)*)")
+_PLAIN_CLAUSE = re.compile(r"(?:(?:[a-z]+|[A-Z]{2,5}|\d+)\b[ ,]*)*")
 
 
 def _hashed(text: str) -> str:
@@ -44,7 +44,7 @@ def public_id(doc_id: str) -> str:
 
 def public_outlet(outlet: str) -> str:
     """The outlet itself if it is short, or capitalised as a title is."""
-    words = outlet.split()
+    words = [word for word in outlet.split() if word not in "-–"]
     is_title = not any(len(word) > 3 and word[0].islower() for word in words)
     most = _MOST_WORDS_OF_AN_OUTLET if is_title else 3
     is_name = len(words) <= most and _LATIN.fullmatch(outlet) and not outlet.endswith(tuple(".!?"))
@@ -63,7 +63,8 @@ def public_place(place: str) -> str:
 
 
 def public_problem(problem: Problem) -> Problem:
-    """Without what its reason quotes or says of the file's name."""
-    place = public_place(problem.place)
-    reason = _QUOTATION.sub("…", problem.reason.replace(problem.place, place))
-    return replace(problem, place=place, reason=reason, doc_id=public_id(problem.doc_id))
+    """With only the plain opening of its reason, which may go on to a library's quotation."""
+    opening = _PLAIN_CLAUSE.match(problem.reason.replace(problem.place, "it"))
+    reason = f"{opening[0].rstrip(' ,')}." if opening and opening[0] else "it cannot be read."
+    place, doc_id = public_place(problem.place), public_id(problem.doc_id)
+    return replace(problem, place=place, reason=reason, doc_id=doc_id)

@@ -48,7 +48,10 @@ def test_a_summary_is_made_again_and_the_old_one_kept(pubent, study, read_csv, c
 def test_a_run_is_linked_again(pubent, study, read_csv, run):
     (study / "names.csv").write_text("name,label,party\nEva Quast,POLITICIAN,SPD\n")
     options = ["--input", "articles.csv", "--names", "names.csv", "--output", "new"]
-    assert pubent("relink", run, *options) == 0
+    assert pubent("relink", run, *options, "--keep-column", "ressort") == 0
+    old, new = (read_csv(study / name / "documents.csv") for name in (run, "new"))
+    passed = ("doc_id", "zeitung", "ressort", "iso_date", "word_count")
+    assert cells(new, *passed) == cells(old, *passed)
     old, new = (read_csv(study / name / "mentions.csv") for name in (run, "new"))
     found = ("doc_id", "field", "start", "end", "label", "score")
     assert cells(new, *found) == cells(old, *found) and len(new) == 20

@@ -7,8 +7,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from spacy_pubent.readers.records import Problem
 from spacy_pubent.runs.inputs import public_path
-from spacy_pubent.runs.redaction import public_id, public_outlet
+from spacy_pubent.runs.redaction import public_id, public_outlet, public_problem
 
 TABLE = """id,datum,zeitung,text,tweet,url,likes,ressort,Geheim ist auch dieser Kopf
 SZ_2021-17,03.03.2021,"taz, die tageszeitung",Olaf Scholz tritt auf.,Geheim!,,3,Inland,1
@@ -78,6 +79,20 @@ def test_a_code_is_its_own_public_id(doc_id):
 )
 def test_words_as_an_id_become_a_hash_that_stays(text):
     assert text != public_id(text) == public_id(public_id(text))
+
+
+@pytest.mark.parametrize(
+    ("reason", "public"),
+    [
+        ("it has 6,000 characters, and is too long.", "it has 6,000 characters, and is too long."),
+        ("it is no JSON (near geheim).", "it is no JSON."),
+        ("a.b, geheim, so ist es.txt is damaged: geheim", "it is damaged."),
+        ("Geheim fails", "it cannot be read."),
+    ],
+)
+def test_a_problem_keeps_only_the_opening_of_its_reason(reason, public):
+    problem = public_problem(Problem("a.b, geheim, so ist es.txt", reason))
+    assert problem.reason == public and "geheim" not in problem.place
 
 
 def test_outlets_are_names():
