@@ -67,6 +67,8 @@ def annotate(
     id_column: str = "",
     date_column: str = "",
     day_first: bool | None = None,
+    year_first: bool = False,
+    verbatim: bool = False,
     knowledge: str | None = None,
     names: str | None = None,
     date: object = None,
@@ -79,12 +81,16 @@ def annotate(
     from spacy_pubent.runs.annotator import Annotator
 
     table = _to_arrow(frame)
-    columns = Columns(_names(text_columns), id_column, date_column, day_first)
+    columns = Columns(
+        _names(text_columns), id_column, date_column, day_first, year_first, verbatim=verbatim
+    )
     name, nlp = (model, None) if isinstance(model, str) else ("pipeline", model)
     settings = Settings(
         name, knowledge, names, country, text, iso_date(date), country_column, _names(keep_columns)
     ).checked()
-    corpus = Corpus(lambda: [(_NAME, arrow_records(_NAME, table.to_batches()))], columns, settings)
+    corpus = Corpus(
+        lambda: [(_NAME, arrow_records(_NAME, table.to_batches(), columns))], columns, settings
+    )
     annotator, schema = Annotator(settings, nlp=nlp), shard_schema(text, corpus.passed)
     shards = [annotator(shard, schema) for shard in cut_shards(corpus)]
     assembly = Assembly(lambda read: (shard.select(read) for shard in shards), text, corpus.passed)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, BadParameter, Exit, Option
 
 from spacy_pubent.cli.options import (
     Model,
@@ -17,7 +17,8 @@ from spacy_pubent.cli.options import (
 
 SOME_FAILED = 3
 
-RunFolder = Annotated[Path, Option(help="A new folder, or that of the same run to go on with it.")]
+_OUTPUT = "A new folder, or that of the same run to go on with it."
+RunFolder = Annotated[Path, Option(help=_OUTPUT)]
 KnowledgeFile = Annotated[str | None, Option(help="A knowledge base's file, or starter.")]
 Country = Annotated[str | None, Option(help="The country that the texts are from.  [default: DE]")]
 CountryColumn = Annotated[str | None, Option(help="The column with each document's country.")]
@@ -33,7 +34,7 @@ def annotate(
     inputs: Annotated[
         list[Path], Argument(help="Tables, Nexis exports, protocols, archives, or folders of them.")
     ],
-    output: RunFolder,
+    output: Annotated[Path | None, Option(help=_OUTPUT)] = None,
     model: Model = "compact",
     table_format: TableFormat = "csv",
     text_column: TextColumns = None,
@@ -42,6 +43,14 @@ def annotate(
     day_first: Annotated[
         bool | None, Option("--day-first/--month-first", help="How to read 03/04/2021.")
     ] = None,
+    year_first: Annotated[bool, Option("--year-first", help="Read 21-03-15 as in 2021.")] = False,
+    records: Annotated[str, Option(help="Where the records are in JSON, such as data.items.")] = "",
+    verbatim: Annotated[
+        bool, Option("--verbatim", help="Leave markup and broken umlauts in the text.")
+    ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only say what was understood of the input.")
+    ] = False,
     text: Annotated[bool, Option(help="Whether the output may hold text from the corpus.")] = True,
     keep_column: KeptColumns = None,
     knowledge: KnowledgeFile = None,
@@ -58,11 +67,17 @@ def annotate(
     from spacy_pubent.runs.inputs import Inputs
     from spacy_pubent.runs.settings import Settings
 
+    if not (output or dry_run):
+        raise BadParameter("Name a folder for the run, or add --dry-run.", param_hint="--output")
     kept = tuple(keep_column or ())
     settings = Settings(model, knowledge, names, country, text, date, country_column, kept)
-    columns = Columns(tuple(text_column or ()), id_column, date_column, day_first)
+    texts = tuple(text_column or ())
+    columns = Columns(texts, id_column, date_column, day_first, year_first, records, verbatim)
     plan = running.Plan(Inputs.of(inputs), columns, settings.checked(), table_format)
-    _conclude(running.annotate(plan, output, running.Execution(workers, scheduler)), output)
+    if dry_run or output is None:
+        running.survey(plan)
+    else:
+        _conclude(running.annotate(plan, output, running.Execution(workers, scheduler)), output)
 
 
 def relink(
@@ -97,12 +112,14 @@ def _conclude(manifest: dict[str, Any], output: Path) -> None:
     print(f"{output} has {counts['mentions']:,} mentions in {counts['documents']:,} documents.")
     if base := manifest.get("knowledge_base"):  # Release 0.1.0 recorded only its hash.
         print(f"Knowledge base: {BASES[base]}.")
+    if not counts["mentions"]:
+        print("Nobody was found. Check above that the right column was taken for the text.")
     if counts["undated"]:
         print(f"Without a date: {counts['undated']:,}. Give --date-column, or one --date for all.")
     if left_out := ", ".join(manifest["columns_left_out"]):
         print(f"Columns left out, as they may hold text: {left_out}. --keep-column keeps one.")
     if counts["warnings"]:
-        print(f"Unreadable dates or sheets: {counts['warnings']:,}. See {output / 'warnings.csv'}.")
+        print(f"Unread dates or tables: {counts['warnings']:,}. See {output / 'warnings.csv'}.")
     if counts["failures"]:
         print(f"Documents that failed: {counts['failures']:,}. See {output / 'failures.csv'}.")
         raise Exit(SOME_FAILED)

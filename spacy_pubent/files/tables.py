@@ -1,49 +1,50 @@
-"""Tables as Excel and R save them: CSV with any separator, and XLSX."""
+"""Tables as people save them: CSV with any separator, and workbooks, perhaps under a title."""
 
 import csv
+import io
+import re
 import unicodedata
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.opening import DAMAGED, File
+from spacy_pubent.files import workbooks
+from spacy_pubent.files.opening import File
 
 Row = dict[str, str]
 Rows = Iterator[tuple[int, list[str]]]
-Dialect = dict[str, Any]
 HeaderTest = Callable[[list[str]], int]
-"""How many cells of a row are known column names; 0 if the row cannot be the header."""
+"""How many cells of a row are known column names; 0 if the one that is needed is not there."""
 
 DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
-_LONGEST_NAME = 100
+_SAMPLE = 200_000
 _NO_DELIMITER = "\x1f"
+_NAME = re.compile(r"(?=.*[^\W\d]).{0,99}[^.!\n]")
+"""What could name a column: it is short, has a letter and is no sentence."""
+_CODE = re.compile(r"\s*[^\s\d]*\d\S*\s*")
+"""An id, number or date."""
 csv.field_size_limit(1 << 27)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Without a header, `rows` are the first few of the sheet."""
-
     name: str
     header: list[str]
     rows: Rows
-    is_sheet: bool = False
+    is_hidden: bool = False
 
     def row(self, cells: list[str]) -> Row:
-        beyond = enumerate(cells[len(self.header) :], len(self.header) + 1)
-        unnamed = {f"column_{number}": cell for number, cell in beyond if cell.strip()}
-        if unnamed and not self.is_sheet:
+        if any(map(str.strip, cells[len(self.header) :])):
             raise PubentError(
                 f"{len(cells)} cells under {len(self.header)} columns. Put quotation marks around "
                 "a cell that contains the separator, and name every column."
             )
-        return dict(zip(self.header, cells, strict=False)) | unnamed
+        return dict(zip(self.header, cells, strict=False))
 
 
 def tidy(cell: str) -> str:
@@ -66,11 +67,19 @@ def cell_text(value: object) -> str:
 
 def tables_in(file: File, known: HeaderTest, strict: bool = True) -> Iterator[Table]:
     """Each sheet. `strict` reads a CSV once beforehand, to be sure of how it is quoted."""
-    return _sheets(file, known) if file.suffix in (".xlsx", ".xlsm") else _csv(file, known, strict)
+    if file.suffix in workbooks.SUFFIXES:
+        for sheet in workbooks.read_sheets(file):
+            rows = enumerate(([*map(cell_text, row)] for row in sheet.rows), 1)
+            yield replace(_table(sheet.name, rows, known), is_hidden=sheet.is_hidden)
+    else:
+        dialect = _separation(file, known)
+        dialect = _quoting(dialect, known) if strict else replace(dialect, is_strict=False)
+        with closing(dialect.rows()) as numbered:
+            yield _table(file.name, numbered, known, dialect.may_be_from_r)
 
 
 def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:
-    """Each row with its number, under each header that has a column called `key`."""
+    """Each row with its number, under each visible header that has a column called `key`."""
     if not path.is_file():
         raise PubentError(f"{path} does not exist. Check the path.")
 
@@ -80,7 +89,7 @@ def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:
     has_header = False
     with path.open("rb") as stream:
         for table in tables_in(File(str(path), stream), known, strict=False):
-            if table.header:
+            if known(table.header) and not table.is_hidden:
                 columns = [name.casefold() for name in table.header]
                 for number, cells in table.rows:
                     try:
@@ -93,23 +102,30 @@ def read_table(path: Path, key: str) -> Iterator[tuple[int, Row]]:
         raise PubentError(f"{path} has no header row with the column '{key}'. Add one.")
 
 
-def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
-    return (row for row in rows if any(map(str.strip, row[1])))
+def _header_row(rows: list[list[str]], known: HeaderTest) -> int:
+    """The position of the header: among the rows that can be one, that with most known names.
 
-
-def _header_row(rows: list[list[str]], known: HeaderTest) -> int | None:
-    """The first that names a column. A title above it may too, but has fewer cells."""
-    filled = [sum(map(bool, cells)) for cells in rows]
-    named = [n for n, cells in enumerate(rows) if known(cells)]
-    short = [n for n in named if max(map(len, rows[n])) <= _LONGEST_NAME] or named
-    return max(short, key=lambda n: (filled[n] > 1, filled[n] >= max(filled) - 1), default=None)
+    The first full row can. Another must hold only names, and either be wider than all above it or
+    hold only known ones. So a row of data never replaces the header above it.
+    """
+    filled = [[cell.strip() for cell in cells if cell.strip()] for cells in rows]
+    widths = [*map(len, filled)]
+    full = next(n for n, width in enumerate(widths) if width >= max(widths) - (max(widths) > 2))
+    candidates = [
+        n
+        for n, cells in enumerate(filled)
+        if n == full
+        or (widths[n] > max(widths[:n], default=0) or known(cells) == widths[n])
+        and all(map(_NAME.fullmatch, cells))
+    ]
+    return max(candidates, key=lambda n: (known(rows[n]), widths[n]))
 
 
 def _table(name: str, rows: Rows, known: HeaderTest, may_be_from_r: bool = False) -> Table:
-    rows = _filled(rows)
-    first = list(islice(rows, _ROWS_ABOVE_HEADER))
-    if (top := _header_row([cells for _, cells in first], known)) is None:
-        return Table(name, [], iter(first))
+    rows = (row for row in rows if any(map(str.strip, row[1])))
+    if not (first := list(islice(rows, _ROWS_ABOVE_HEADER))):
+        return Table(name, [], rows)
+    top = _header_row([cells for _, cells in first], known)
     header, below = list(map(tidy, first[top][1])), first[top + 1 :]
     # R's write.table has no name for its column of row names.
     is_wider = {len(cells) for _, cells in below} == {len(header) + 1}
@@ -118,86 +134,100 @@ def _table(name: str, rows: Rows, known: HeaderTest, may_be_from_r: bool = False
     names: dict[str, str] = {}
     for number, column in enumerate(header, 1):
         column = column or f"column_{number}"
-        column += f"_{number}" * (column.casefold() in names)
+        if column.casefold() in names:
+            column += f"_{number}"
         names[column.casefold()] = column
     return Table(name, list(names.values()), chain(below, rows))
 
 
-def _sheets(file: File, known: HeaderTest) -> Iterator[Table]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
+@dataclass(frozen=True)
+class _Dialect:
+    """One way to read a CSV file."""
 
+    file: File
+    delimiter: str
+    is_spaced: bool
+    may_be_from_r: bool
+    has_quotes: bool = True
+    has_backslashes: bool = False
+    is_strict: bool = True
+
+    def rows(self) -> Generator[tuple[int, list[str]], None, None]:
+        number = lines_read = 0
+        with closing(self.file.lines()) as lines:
+            reader = csv.reader(
+                (line.replace('\\"', '""') for line in lines) if self.has_backslashes else lines,
+                delimiter=self.delimiter,
+                skipinitialspace=self.is_spaced or not self.is_strict,
+                quoting=csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE,
+                strict=self.is_strict,
+            )
+            try:
+                for number, cells in enumerate(reader, 1):
+                    lines_read = reader.line_num
+                    yield number, cells
+            except csv.Error as error:
+                raise PubentError(
+                    f"{self.file.name}, row {number + 1}: {error}, from line {lines_read + 1} on. "
+                    'Close its quotation mark, and write one inside a cell as "".'
+                ) from None
+
+
+def _separation(file: File, known: HeaderTest) -> _Dialect:
+    """The separator that gives the best header, and most rows as wide as that."""
+    with file.text() as text:
+        sample = text.read(_SAMPLE)
+
+    def trial(delimiter: str) -> tuple[tuple[int, int], _Dialect]:
+        lines = io.StringIO(sample, newline="").readlines()
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        filled = ((cells, lines[reader.line_num - 1]) for cells in reader if "".join(cells).strip())
+        first = list(islice(filled, _ROWS_ABOVE_HEADER))
+        rows = [cells for cells, _ in first]
+        header, line = first[_header_row(rows, known)] if rows else ([], "")
+        if len(header) < 2:
+            return (known(header), 0), _Dialect(file, _NO_DELIMITER, False, False)
+        is_from_r = line.startswith('"') or delimiter == "\t" and any(r[-1] for r in rows[1:])
+        even = sum(len(cells) == len(header) for cells in rows)
+        return (known(header), even), _Dialect(file, delimiter, delimiter + " " in line, is_from_r)
+
+    is_r_default = re.match(r'"[^"]*" "', sample)
+    return max(map(trial, " " if is_r_default else DELIMITERS), key=lambda trial: trial[0])[1]
+
+
+def _quoting(standard: _Dialect, known: HeaderTest) -> _Dialect:
+    """The dialect that reads the whole file: standard CSV, R's write.table, or no quoting."""
+
+    def shape(dialect: _Dialect) -> tuple[int, set[int]]:
+        """The number of rows, and the columns that hold only codes. (0, {}) for uneven rows."""
+        with closing(dialect.rows()) as rows:
+            table = _table(dialect.file.name, rows, known, dialect.may_be_from_r)
+            count, codes = 0, set(range(len(table.header)))
+            for _, cells in table.rows:
+                if dialect is not standard and len(cells) != len(table.header):
+                    return 0, set()
+                count += 1
+                codes = {n for n in codes if n >= len(cells) or _CODE.fullmatch(cells[n])}
+        is_quoted = any(name.startswith('"') for name in table.header)
+        return (0, set()) if is_quoted else (count, codes)
+
+    unquoted = replace(standard, has_quotes=False)
     try:
-        book = load_workbook(file.stream, read_only=True, data_only=True)
-    except (*DAMAGED, KeyError, ValueError) as error:
-        raise PubentError(f"{file.name} is no XLSX file ({error}). Save it again.") from None
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
-        rows = ([unescape(cell_text(value)) for value in row] for row in sheet.values)
-        name = f"{file.name}, sheet {sheet.title}" if book.worksheets[1:] else file.name
-        yield replace(_table(name, enumerate(rows, 1), known), is_sheet=True)
-
-
-def _rows(file: File, dialect: Dialect) -> Generator[tuple[int, list[str]], None, None]:
-    number = 0
-    with file.text() as text:
-        try:
-            for number, cells in enumerate(csv.reader(text, **dialect), 1):
-                yield number, cells
-        except csv.Error as error:
-            raise PubentError(
-                f"{file.name}, row {number + 1}: {error}. Close its quotation mark, and write "
-                'one inside a cell as "".'
-            ) from None
-
-
-def _csv(file: File, known: HeaderTest, strict: bool) -> Iterator[Table]:
-    with file.text() as text:
-        lines = [line[:10_000] for line in islice(text, 2 * _ROWS_ABOVE_HEADER)]
-
-    def header_of(delimiter: str) -> tuple[list[str], str]:
-        rows = [
-            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines
-        ]
-        top = _header_row(rows, known)
-        return ([], "") if top is None else (rows[top], lines[top])
-
-    headers = {delimiter: header_of(delimiter) for delimiter in DELIMITERS}
-    delimiter = max(headers, key=lambda own: (known(headers[own][0]), len(headers[own][0])))
-    header, line = headers[delimiter]
-    is_spaced = delimiter + " " in line
-    dialect: Dialect = {"delimiter": _NO_DELIMITER if len(header) == 1 else delimiter}
-    dialect |= {"skipinitialspace": is_spaced or not strict}
-    ends_open = all(own.rstrip("\r\n").endswith(delimiter) for own in lines[1:])
-    may_be_from_r = line.startswith('"') or delimiter == "\t" and not ends_open
-
-    def table(dialect: Dialect) -> Iterator[Table]:
-        with closing(_rows(file, dialect)) as rows:
-            yield _table(file.name, rows, known, may_be_from_r)
-
-    yield from table(_quoting(table, dialect | {"strict": True}) if strict and header else dialect)
-
-
-def _quoting(read: Callable[[Dialect], Iterator[Table]], standard: Dialect) -> Dialect:
-    """R's write.table puts a backslash before a quotation mark, and many TSVs quote nothing."""
-
-    def count(dialect: Dialect) -> int:
-        for table in read(dialect):
-            widths = [len(cells) for _, cells in table.rows]
-        is_even = table.header and set(widths) <= {len(table.header)}
-        return len(widths) if is_even or dialect is standard else -1
-
-    counted: list[tuple[int, Dialect]] = []
-    faults = []
-    unquoted = [standard | {"quoting": csv.QUOTE_NONE}] * (standard["delimiter"] == "\t")
-    for dialect in (standard, standard | {"escapechar": "\\"}, *unquoted):
-        try:
-            if not (counted and "escapechar" in dialect):
-                counted.append((count(dialect), dialect))
-        except PubentError as error:
-            faults.append(error)
-    # A stray quotation mark swallows rows, so the reading with the most rows is the right one.
-    rows, best = max(counted, key=lambda entry: entry[0], default=(-1, standard))
-    if rows < 0:
-        raise faults[0]
-    return best
+        count, codes = shape(standard)
+    except PubentError:
+        for dialect in (replace(standard, has_backslashes=True), unquoted):
+            with suppress(PubentError):
+                if shape(dialect)[0]:
+                    return dialect
+        raise
+    lines, line_codes = shape(unquoted)
+    if lines <= count or codes - line_codes or standard.delimiter == _NO_DELIMITER:
+        return standard
+    # Each line is a whole row, so a stray quotation mark may have swallowed some.
+    if line_codes:
+        return unquoted
+    row = next(n for n, cells in standard.rows() if re.search(r"[\r\n]", "".join(cells)))
+    raise PubentError(
+        f"{standard.file.name}, row {row}: a cell runs over several lines that look like rows. If "
+        "they are, remove its opening quotation mark. If not, add a column of numbers or use XLSX."
+    )

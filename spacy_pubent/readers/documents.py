@@ -1,24 +1,32 @@
 """A user's corpus as documents. It is surveyed first, so that no ambiguity shows hours later."""
 
-import hashlib
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from spacy_pubent.errors import PubentError
+from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.opening import open_files
 from spacy_pubent.files.tables import Row
-from spacy_pubent.readers.columns import NONE, Columns, column_key, role_of, roles_of, with_role
+from spacy_pubent.files.workbooks import NO_VALUE
+from spacy_pubent.readers.cleaning import clean_text
+from spacy_pubent.readers.columns import MISSING, Columns, Roles, column_key, roles_of
+from spacy_pubent.readers.date_column import read_date
 from spacy_pubent.readers.formats import read_records
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem, Record, Records
-from spacy_pubent.text.dates import AmbiguousDate, day_comes_first, iso_date
+from spacy_pubent.readers.survey import Survey
 
-MISSING = ("", "NA", "N/A", "NULL", "None", "NaT", "nan")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
-_PROSE = re.compile(r"(?:[\W\d_]*+[^\W\d_]++){13}")
-"""More than twelve words."""
+_SPREADSHEET_ERROR = re.compile(
+    rf"#(?:N/A|NV|NAME\?|(?:VALUE|WERT|REF|BEZUG|NUM|ZAHL|NULL|DIV/0)!)|{NO_VALUE}"
+)
+_MOST_COLUMNS = 5000
+_PROBLEMS_KEPT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,157 +48,179 @@ class Column:
     longest: int = 0
 
 
-@dataclass
-class _Evidence:
-    """What the records of one file show."""
-
-    names: dict[str, None] = field(default_factory=dict)
-    texts: set[str] = field(default_factory=set)
-    prose: set[str] = field(default_factory=set)
-    orders: set[bool | None] = field(default_factory=set)
-    ambiguity: str = ""
-
-
 Source = Callable[[], Iterable[tuple[str, Records]]]
 """Reads each file anew, with its name."""
 
 
 def files_source(paths: list[tuple[str, Path]], columns: Columns) -> Source:
     return lambda: (
-        (file.name, read_records(file, columns.known))
+        (file.name, read_records(file, columns))
         for name, path in paths
         for file in open_files(name, path)
     )
 
 
 class Documents:
-    """Each record of the source comes out once, as a document or as a failure."""
+    """Each record of the source comes out once, as a document or as a failure.
+
+    A file without any text, such as a list of outlets beside the corpus, comes out as one warning.
+    """
 
     def __init__(self, source: Source, columns: Columns) -> None:
         self._source, self._columns = source, columns
-        self._day_first: list[bool | None] = []
-        self.count = self.characters = 0
+        self.surveys: list[Survey] = []
+        self.characters = self.problem_count = 0
+        self.problems: list[Problem] = []
+        """The first few of those that the readers report."""
         self.passed: dict[str, Column] = {}
         """The columns that pass through, by their names in lower case."""
-        self._survey()
+        id_hashes = array("q")
+        for name, records in source():
+            self.surveys.append(self._survey(name, records, id_hashes))
+        self._check_found()
+        self._check_unique(id_hashes)
 
     def __iter__(self) -> Iterator[Document | Problem]:
         copies: Counter[str] = Counter()
-        for (name, records), day_first in zip(self._source(), self._day_first, strict=True):
+        for (_, records), survey in zip(self._source(), self.surveys, strict=True):
+            if survey.count and not survey.texts:
+                yield _left_out(survey)
+                continue
             for record in records:
                 if isinstance(record, Record):
-                    yield from self._document(name, record, day_first, copies)
+                    yield from self._document(survey, record, copies)
                 else:
                     yield record
+            if not survey.count and not survey.has_problems:
+                yield Problem(survey.name, "it is empty.", is_failure=False)
 
-    def _parts(self, record: Record) -> tuple[str, str, Row, Row]:
-        """The id, the date as it is written, the texts and the other cells."""
-        cells = record.cells
+    def _roles(self, record: Record) -> Roles:
         try:
-            roles = roles_of(tuple(cells), self._columns)
+            return roles_of(record.cells, self._columns)
         except PubentError as error:
             raise PubentError(f"{record.place}: {error}") from None
-        own_id, date = (cells.get(name, "").strip() for name in (roles.id, roles.date))
-        taken = (*roles.texts, roles.id) if roles.id == "doc_id" else roles.texts
-        other = {name: cell for name, cell in cells.items() if name not in taken}
-        texts = {name: cells[name] for name in roles.texts}
-        return "" if own_id in MISSING else own_id, "" if date in MISSING else date, texts, other
 
     def _document(
-        self, file: str, record: Record, day_first: bool | None, copies: Counter[str]
+        self, survey: Survey, record: Record, copies: Counter[str]
     ) -> Iterator[Document | Problem]:
-        own_id, written, texts, other = self._parts(record)
+        cells, roles = record.cells, self._roles(record)
+        doc_id, written = _filled(cells, roles.id), _filled(cells, roles.date)
+        date = read_date(written, survey.order) if written else ""
+        if not doc_id:
+            doc_id = _id_of(date, *(cells[name] for name in (*roles.outlets, *roles.texts)))
+            copies[doc_id] += 1
+            if copies[doc_id] > 1:
+                doc_id += f"-{copies[doc_id]}"
+        if written and not date:
+            reason = "its date cannot be read, so it counts as undated. Write it as 2021-03-31."
+            yield Problem(record.place, reason, doc_id, is_failure=False)
         try:
-            date = iso_date(written, day_first)
-        except PubentError:
-            date = ""
-        if not own_id:
-            outlets = (other[name] for name in with_role("outlet", list(other)))
-            own_id = _id_of(date, *outlets, *texts.values())
-            copies[own_id] += 1
-            own_id += f"-{copies[own_id]}" if copies[own_id] > 1 else ""
-        length = sum(map(len, texts.values()))
-        if not texts:
-            yield Problem(record.place, "it has no text column.", own_id)
-        elif length > LONGEST_DOCUMENT:
-            reason = f"it has {length:,} characters, and the limit is {LONGEST_DOCUMENT:,}."
-            yield Problem(record.place, reason, own_id)
+            texts = self._texts({name: cells[name] for name in roles.texts})
+        except PubentError as error:
+            yield Problem(record.place, str(error), doc_id)
         else:
-            if written and not date:
-                reason = "its date cannot be read, so it counts as undated. Write it as 2021-03-31."
-                yield Problem(record.place, reason, own_id, is_failure=False)
-            yield Document(own_id, file, record.place, date, texts, other)
+            yield Document(doc_id, survey.name, record.place, date, texts, _others(cells, roles))
 
-    def _survey(self) -> None:
-        places: dict[str, str] = {}
-        seen: set[str] = set()
-        failure = ""
-        for name, records in self._source():
-            evidence = _Evidence()
-            for record in records:
-                if isinstance(record, Record):
-                    self._note(record, evidence, places)
-                elif record.is_failure:
-                    failure = failure or f" {record.place}: {record.reason}"
-            self._day_first.append(self._settle(name, evidence))
-            seen.update(map(column_key, evidence.names))
-        if not self.count:
-            raise PubentError(f"The input has no document.{failure}")
-        for column in (*self._columns.texts, self._columns.id, self._columns.date):
-            if column not in ("", NONE) and column_key(column) not in seen:
+    def _texts(self, cells: Row) -> Row:
+        """The texts to annotate. Raises the reason for which the document fails."""
+        if not cells:
+            raise PubentError("it has no text column.")
+        if (length := sum(map(len, cells.values()))) > LONGEST_DOCUMENT:
+            raise PubentError(
+                f"it has {length:,} characters, and the limit is {LONGEST_DOCUMENT:,}."
+            )
+        if self._columns.verbatim:
+            return cells
+        if any(map(_SPREADSHEET_ERROR.fullmatch, cells.values())):
+            raise PubentError(
+                "its text is a spreadsheet's error, or a formula without a value. Save it as text."
+            )
+        return {name: clean_text(cell) for name, cell in cells.items()}
+
+    def _survey(self, name: str, records: Records, id_hashes: array) -> Survey:
+        survey, passed = Survey(name, self._columns), dict[str, int]()
+        for record in records:
+            if isinstance(record, Problem):
+                survey.has_problems = True
+                self._report(record)
+                continue
+            cells, roles = record.cells, self._roles(record)
+            survey.add(record, roles)
+            if not roles.texts:
+                continue
+            self.characters += sum(len(cells[column]) for column in roles.texts)
+            if doc_id := _filled(cells, roles.id):
+                id_hashes.append(hash(doc_id))
+            if _ROUNDED_ID.fullmatch(doc_id):
+                raise PubentError(
+                    f"{record.place}: a spreadsheet has rounded the id {doc_id}. Export the ids as "
+                    "text, or have new ones made with --id-column none."
+                )
+            for column, cell in _others(cells, roles).items():
+                if len(cell) > passed.get(column, -1):
+                    passed[column] = len(cell)
+            if len(passed) > _MOST_COLUMNS:
+                raise PubentError(f"{name} has over {_MOST_COLUMNS:,} columns. Keep fewer.")
+        survey.settle()
+        if survey.count and not survey.texts:
+            self._report(_left_out(survey))
+        for column, longest in passed.items():
+            known = self.passed.setdefault(column.lower(), Column(column))
+            known.longest = max(known.longest, longest)
+        return survey
+
+    def _report(self, problem: Problem) -> None:
+        self.problem_count += 1
+        if self.problem_count <= _PROBLEMS_KEPT:
+            self.problems.append(problem)
+
+    def _check_found(self) -> None:
+        """Refuse input without any text, or without a column that the user named."""
+        filled = [survey for survey in self.surveys if survey.count]
+        if not filled:
+            first = "".join(f" {problem.place}: {problem.reason}" for problem in self.problems[:1])
+            raise PubentError(f"The input has no document.{first}")
+        if not any(survey.texts for survey in filled):
+            raise filled[0].question()
+        seen = {column_key(name) for survey in filled for name in survey.names}
+        for column in self._columns.named:
+            if column_key(column) not in seen:
                 raise PubentError(f"No input has a column called '{column}'. Check its name.")
 
-    def _note(self, record: Record, evidence: _Evidence, places: dict[str, str]) -> None:
-        own_id, date, texts, other = self._parts(record)
-        evidence.names.update(dict.fromkeys(record.cells))
-        evidence.texts.update(texts)
-        self.count += 1
-        self.characters += sum(map(len, texts.values()))
-        if _ROUNDED_ID.fullmatch(own_id):
-            raise PubentError(
-                f"{record.place}: a spreadsheet has rounded the id {own_id}. Export the ids as "
-                "text, or have new ones made with --id-column none."
-            )
-        if own_id and own_id in places:
-            raise PubentError(
-                f"{record.place} has the id '{own_id}', like {places[own_id]}. Choose another "
-                "column with --id-column, or have new ids made with --id-column none."
-            )
-        places[own_id] = record.place
-        try:
-            evidence.orders.add(day_comes_first(date))
-        except AmbiguousDate as error:
-            evidence.ambiguity = evidence.ambiguity or f"{record.place}: {error}"
-        for name, cell in other.items():
-            column = self.passed.setdefault(name.lower(), Column(name))
-            column.longest = max(column.longest, len(cell))
-            if name not in evidence.prose and _PROSE.match(cell):
-                evidence.prose.add(name)
-        evidence.prose.update(name for name, cell in texts.items() if _PROSE.match(cell))
+    def _check_unique(self, id_hashes: array) -> None:
+        """Refuse an id that stands twice. Only if a hash does is the input read again."""
+        ordered = np.sort(id_hashes)
+        if not (repeated := set(ordered[1:][ordered[1:] == ordered[:-1]].tolist())):
+            return
+        places: dict[str, str] = {}
+        for record in (
+            r for _, records in self._source() for r in records if isinstance(r, Record)
+        ):
+            roles = self._roles(record)
+            if roles.texts and (doc_id := _filled(record.cells, roles.id)) in places:
+                raise PubentError(
+                    f"{record.place} has the id '{doc_id}', like {places[doc_id]}. Choose another "
+                    "column with --id-column, or have new ids made with --id-column none."
+                )
+            if roles.texts and hash(doc_id) in repeated:
+                places[doc_id] = record.place
 
-    def _settle(self, name: str, evidence: _Evidence) -> bool | None:
-        """Refuse a file without text, and return whether its dates begin with the day."""
-        if self._columns.texts:
-            is_sure = len(evidence.texts) == len({*map(column_key, self._columns.texts)})
-        else:
-            bodies = with_role("body", list(evidence.texts))
-            is_sure = any(role_of(own)[1] == 1 or own in evidence.prose for own in bodies)
-        # Headlines alone are a corpus too, unless a longer column may be the body.
-        is_doubtful = not is_sure and evidence.prose - evidence.texts
-        if evidence.names and (not evidence.texts or is_doubtful):
-            raise PubentError(
-                f"{name} has the columns {', '.join(evidence.names)}. Say which hold the text with "
-                "--text-column, once for each."
-            )
-        orders = evidence.orders - {None}
-        if self._columns.day_first is not None:
-            return self._columns.day_first
-        if evidence.ambiguity and len(orders) != 1:
-            raise PubentError(f"{evidence.ambiguity} Say --day-first or --month-first.")
-        return orders.pop() if len(orders) == 1 else None
+
+def _filled(cells: Row, column: str) -> str:
+    cell = cells.get(column, "").strip()
+    return "" if cell in MISSING else cell
+
+
+def _others(cells: Row, roles: Roles) -> Row:
+    taken = (*roles.texts, "doc_id") if roles.id == "doc_id" else roles.texts
+    return {name: cell for name, cell in cells.items() if name not in taken}
+
+
+def _left_out(survey: Survey) -> Problem:
+    reason = "it has no text column and was left out. --text-column names one."
+    return Problem(survey.name, reason, is_failure=False)
 
 
 def _id_of(*parts: str) -> str:
     """From the content, so it outlasts sorting and saving again. No spreadsheet sees a number."""
-    content = "\0".join(" ".join(part.split()) for part in parts)
-    return "d" + hashlib.sha256(content.encode()).hexdigest()[:16]
+    return "d" + text_hash("\0".join(" ".join(part.split()) for part in parts))

@@ -5,24 +5,22 @@ import pyarrow.parquet as pq
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import DAMAGED, File
-from spacy_pubent.files.tables import HeaderTest
-from spacy_pubent.readers import prose_files
-from spacy_pubent.readers.json_records import arrow_records, json_records
+from spacy_pubent.readers import prose_files, tables
+from spacy_pubent.readers.columns import Columns
+from spacy_pubent.readers.json_records import ROWS_AT_ONCE, arrow_records, json_records
 from spacy_pubent.readers.records import Problem, Records
-from spacy_pubent.readers.tables import is_table, table_records
-
-_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 
 
-def read_records(file: File, known: HeaderTest) -> Records:
+def read_records(file: File, given: Columns) -> Records:
     """The records in a file. One that is a single document fails by itself; others raise."""
     try:
-        if file.suffix in _TABLES or file.suffix == ".txt" and is_table(file, known):
-            yield from table_records(file, known)
+        if file.suffix in tables.SUFFIXES or file.suffix == ".txt" and tables.is_table(file, given):
+            yield from tables.table_records(file, given)
         elif file.suffix in (".jsonl", ".ndjson", ".json"):
-            yield from json_records(file)
+            yield from json_records(file, given)
         elif file.suffix in (".parquet", ".pq"):
-            yield from arrow_records(file.name, pq.ParquetFile(file.stream).iter_batches(256))
+            batches = pq.ParquetFile(file.stream).iter_batches(ROWS_AT_ONCE)
+            yield from arrow_records(file.name, batches, given)
         elif file.suffix in prose_files.SUFFIXES:
             yield from prose_files.prose_records(file)
         else:

@@ -1,65 +1,146 @@
 """The objects in JSON, Parquet and Arrow as records."""
 
 import json
-from collections.abc import Iterable
-from itertools import chain
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import Any
 
 import pyarrow as pa
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import File
-from spacy_pubent.files.tables import cell_text, tidy
+from spacy_pubent.readers.columns import Columns
+from spacy_pubent.readers.envelopes import Item, items_in
+from spacy_pubent.readers.nested import Lookups, Object, as_cell, flat, follow, text_of
 from spacy_pubent.readers.records import Problem, Record, Records
+from spacy_pubent.readers.services import service_of
 
-_ROWS_AT_ONCE = 256
+ROWS_AT_ONCE = 256
+
+_CHUNK = 1 << 20
+_LARGEST_VALUE = 300_000_000
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
+_ONE_OBJECT_A_LINE = re.compile(r"\s*(?:\{[^\r\n]*\}[ \t]*[\r\n]\s*\{|[^\s\[{])")
+_DECODER = json.JSONDecoder(parse_float=str)
+_TOO_DEEP = "it is nested several hundred levels deep"
+_AS_LINES = 'Write one object a line, in pandas with to_json(orient="records", lines=True).'
 
 
-def _as_cell(value: Any) -> str:
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str)
-    text = value.decode(errors="replace") if isinstance(value, bytes) else cell_text(value)
-    # Half of an emoji, where a tweet was cut short, can be written in no encoding.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def json_records(file: File) -> Records:
+def json_records(file: File, given: Columns) -> Records:
+    """The records in JSON Lines, where a broken line fails alone, or in any other JSON."""
     with file.text() as text:
-        lines = (entry for entry in enumerate(text, 1) if entry[1].strip())
-        first = next(lines, (0, "[]"))
-        if first[1].lstrip().startswith("[") or first[1].strip() == "{":
-            try:
-                whole = json.loads(first[1] + text.read(), parse_float=str)
-            except ValueError as error:
-                raise PubentError(f"{file.name}: {error}. Write one JSON object a line.") from None
-            for number, value in enumerate(whole if isinstance(whole, list) else [whole], 1):
-                yield _object(f"{file.name}, item {number}", value)
-            return
-        for number, line in chain([first], lines):
+        start = text.read(_CHUNK)
+    is_named_so = file.suffix != ".json" and not re.match(r"\s*(?:\[|\{\s*[\r\n])", start)
+    if not (is_named_so or _ONE_OBJECT_A_LINE.match(start)):
+        for number, value in enumerate(_values(file), 1):
+            yield from _records(f"{file.name}, item {number}", value, given)
+        return
+    with closing(file.lines()) as lines:
+        for number, line in enumerate(lines, 1):
             place = f"{file.name}, row {number}"
             try:
-                yield _object(place, json.loads(line, parse_float=str))
-            except ValueError as error:
-                yield Problem(place, f"it is no JSON ({error}).")
+                value = _DECODER.decode(line.removeprefix("\ufeff"))
+            except (ValueError, RecursionError) as error:
+                reason = f"it is no JSON ({error})" if isinstance(error, ValueError) else _TOO_DEEP
+                if line.strip():
+                    yield Problem(place, f"{reason}.")
+            else:
+                yield from _records(place, value, given)
 
 
-def _object(place: str, value: Any) -> Record | Problem:
-    if not isinstance(value, dict):
-        return Problem(place, "it is no JSON object.")
-    return Record(place, {tidy(key): _as_cell(cell) for key, cell in value.items()})
+def _values(file: File) -> Iterator[Any]:
+    """The file's values, and for a list its items, with only one in memory at a time."""
+    buffer, at, depth, lines_before = "", 0, 0, 0
+    with file.text() as text:
+        while True:
+            between = _BETWEEN_VALUES.match(buffer, at)
+            assert between
+            at, depth = between.end(), depth + between[0].count("[") - between[0].count("]")
+            try:
+                value, at = _DECODER.raw_decode(buffer, at)
+            except json.JSONDecodeError as error:
+                is_cut = error.pos > len(buffer) - 20 or error.msg.startswith("Unterminated")
+                size = len(buffer) - at
+                if is_cut and size >= _LARGEST_VALUE:
+                    raise PubentError(
+                        f"{file.name} has an object of over {_LARGEST_VALUE:,} characters. "
+                        + _AS_LINES
+                    ) from None
+                more = is_cut and text.read(min(max(_CHUNK, 7 * size), _LARGEST_VALUE - size))
+                if not (more or size or depth):
+                    return
+                if not more:
+                    fault = "it ends too early" if is_cut else error.msg
+                    raise PubentError(
+                        f"{file.name}, line {lines_before + error.lineno}: it is no JSON "
+                        f"({fault}). Export it again."
+                    ) from None
+                lines_before += buffer.count("\n", 0, at)
+                buffer, at = buffer[at:] + more, 0
+            except (ValueError, RecursionError) as error:
+                reason = error if isinstance(error, ValueError) else _TOO_DEEP
+                raise PubentError(f"{file.name} cannot be read: {reason}.") from None
+            else:
+                yield value
 
 
-def arrow_records(name: str, batches: Iterable[pa.RecordBatch]) -> Records:
+def arrow_records(name: str, batches: Iterable[pa.RecordBatch], given: Columns) -> Records:
     number = 0
     for batch in batches:
         batch = pa.record_batch([*map(_in_microseconds, batch.columns)], batch.schema.names)
-        for start in range(0, len(batch), _ROWS_AT_ONCE):
-            for row in batch.slice(start, _ROWS_AT_ONCE).to_pylist():
+        for start in range(0, len(batch), ROWS_AT_ONCE):
+            for row in batch.slice(start, ROWS_AT_ONCE).to_pylist():
                 number += 1
-                yield _object(f"{name}, row {number}", row)
+                yield from object_records(f"{name}, row {number}", row, given)
 
 
 def _in_microseconds(column: pa.Array) -> pa.Array:
     """Python's times have no nanoseconds."""
     is_time = pa.types.is_timestamp(column.type)
     return column.cast(pa.timestamp("us", column.type.tz), safe=False) if is_time else column
+
+
+def _records(place: str, value: Any, given: Columns) -> list[Record | Problem]:
+    """The records in one value, which may be a whole page of them."""
+    found: list[Record | Problem] = []
+    lookups: dict[str, Lookups] = {}
+    try:
+        items = items_in(value, given)
+        for number, item in enumerate(items, 1):
+            where = f"{place}, record {number}" if len(items) > 1 else place
+            if not isinstance(item.value, dict):
+                found.append(Problem(where, f"it is no JSON object. {_AS_LINES}"))
+                continue
+            service = service_of(tuple(item.value))
+            if service and service.name not in lookups:
+                lookups[service.name] = service.lookups_in(value)
+            referred = lookups[service.name] if service else None
+            layout = f"records under '{item.key}'" if item.key else ""
+            found += object_records(where, _with_parent(item), given, referred, layout)
+    except RecursionError:
+        return [Problem(place, f"{_TOO_DEEP}.")]
+    return found
+
+
+def _with_parent(item: Item) -> Object:
+    """The record, and the short plain values of the object around it as `parent.KEY`."""
+    if item.parent is None:
+        return item.value
+    around = item.parent if len(item.parent) <= 50 else {}
+    plain = {f"parent.{k}": v for k, v in around.items() if not isinstance(v, list | dict)}
+    return item.value | plain | {"parent.key": item.key}
+
+
+def object_records(
+    place: str, record: Object, given: Columns, lookups: Lookups | None = None, layout: str = ""
+) -> Records:
+    """An object as a record, unless its service says that it is no document."""
+    service = service_of(tuple(record))
+    if service and service.is_skipped(record):
+        return
+    cells = service.cells(record, given, lookups) if service else flat(record, given)
+    for path in given.named:
+        if path not in cells and (value := follow(record, path)) is not None:
+            cells[path] = text_of(value) if path in given.texts else as_cell(value)
+    yield Record(place, cells, service.name if service else layout)

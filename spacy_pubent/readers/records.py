@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from spacy_pubent.files.tables import Row
 
 LONGEST_DOCUMENT = 5_000_000
+PROSE_WORDS = 12
+"""A cell with more words is running text, and no label."""
 
 
 @dataclass(frozen=True, slots=True)

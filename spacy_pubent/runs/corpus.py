@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.tables import Row
-from spacy_pubent.readers.columns import Columns, column_key, role_of
-from spacy_pubent.readers.documents import MISSING, Document, Documents, Source
+from spacy_pubent.readers.columns import MISSING, Columns, column_key, role_of
+from spacy_pubent.readers.documents import Document, Documents, Source
 from spacy_pubent.readers.records import Problem
 from spacy_pubent.runs import redaction
 from spacy_pubent.runs.schema import declared, free_names

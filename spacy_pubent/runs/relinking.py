@@ -40,7 +40,15 @@ def documents_of(run: Store, moved: Sequence[Path] = ()) -> Iterator[Document]:
     plan = _plan_of(run, moved)
     if run.manifest()["pubent_run"] == 1:  # It kept the ids as they were, also without text.
         plan = replace(plan, settings=replace(plan.settings, text=True))
-    return (entry for entry in plan.corpus() if isinstance(entry, Document))
+    stored = run.whole("documents", ["doc_id", "word_count"]).to_pydict()
+    unseen = dict(zip(*stored.values(), strict=True))
+    for entry in plan.corpus():
+        if isinstance(entry, Document) and entry.id in unseen:
+            if unseen.pop(entry.id) != sum(len(text.split()) for text in entry.texts.values()):
+                raise _read_differently(run, entry.id)
+            yield entry
+    if unseen:
+        raise _read_differently(run, min(unseen))
 
 
 def _plan_of(run: Store, moved: Sequence[Path]) -> Plan:

@@ -15,6 +15,7 @@ from spacy_pubent.files.writing import Output
 from spacy_pubent.progress import progress
 from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.documents import files_source
+from spacy_pubent.readers.overview import overview
 from spacy_pubent.runs.assembly import Assembly
 from spacy_pubent.runs.corpus import Corpus
 from spacy_pubent.runs.inputs import Inputs, public_path
@@ -65,6 +66,13 @@ class Plan:
         }
 
 
+def survey(plan: Plan) -> Corpus:
+    """Read the input once, and print what was understood of it."""
+    corpus = plan.corpus()
+    print(overview(corpus.documents, plan.settings.text), flush=True)
+    return corpus
+
+
 def annotate(plan: Plan, output: Path, execution: Execution) -> Manifest:
     return carry_out(plan, plan.manifest(output), cut_shards, Store(output), execution)
 
@@ -79,7 +87,7 @@ def carry_out(
     """Do what is still missing of the run in `store`, and return its finished manifest."""
     check_table_format(plan.table_format)
     store.check_free()
-    corpus, text = plan.corpus(), plan.settings.text
+    corpus, text = survey(plan), plan.settings.text
     for column in map(corpus.documents.passed.__getitem__, corpus.passed):
         if plan.table_format == "xlsx" and column.longest > LONGEST_XLSX_CELL:
             raise PubentError(f"'{column.name}' has cells too long for XLSX. Use another --format.")
