@@ -101,15 +101,15 @@ def _rows(
 ) -> Iterator[list[object]]:
     """From the first row on. A label that is merged over several rows stands in each."""
     left = sheet.start[1] if sheet.start else 0
-    merged = defaultdict(list)
+    merged: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for (top, column), (bottom, _) in merges:
         merged[top].append((column - left, bottom))
     repeated: list[tuple[int, int, object]] = []
     for number, values in enumerate(sheet.iter_rows(preserve_errors=True)):
         row: list[object] = [v.value if isinstance(v, CellError) else v for v in values]
         if formulas:
-            for column, cell in enumerate(row):
-                if cell == "" and (number, column + left) in formulas:
+            for column in range(len(row)):
+                if row[column] == "" and (number, column + left) in formulas:
                     row[column] = NO_VALUE
         repeated = [entry for entry in repeated if entry[1] >= number]
         for column, _, label in repeated:

@@ -92,10 +92,10 @@ def _search(item: Item, is_record: Test, given: Columns) -> list[Item]:
         return [item, *_search(Item(more), is_record, given)] if more else [item]
     children = (Item(v, outer, k) for k, v in outer.items() if k not in json_rules()["beside"])
     records = [record for child in children for record in _search(child, is_record, given)]
-    if len(records) == 1 and records[0].value is outer.get(records[0].key):
+    if len(records) == 1 and id(records[0].value) in map(id, outer.values()):
         # A wrapper around one object says more about the same thing.
         beside = {key: value for key, value in outer.items() if key != records[0].key}
-        return [replace(item, value={**beside, **records[0].value})]
+        return [replace(item, value=beside | records[0].value)]
     return records
 
 

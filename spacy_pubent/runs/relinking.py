@@ -56,7 +56,18 @@ def _plan_of(run: Store, moved: Sequence[Path]) -> Plan:
     columns, table_format = _with_tuples(recorded.pop("columns")), recorded.pop("format")
     settings = Settings(**_with_tuples(recorded))
     settings = settings.with_paths(lambda path: str(located(path, run.folder)))
-    return Plan(Inputs.of_run(run, moved), Columns(**columns), settings, table_format)
+    plan = Plan(Inputs.of_run(run, moved), Columns(**columns), settings, table_format)
+    if run.manifest()["pubent_run"] > 1:
+        return plan
+    # Format 1 cleaned no text, and guessed where there is a question now.
+    plan = replace(plan, columns=replace(plan.columns, verbatim=True))
+    try:
+        plan.corpus()
+    except PubentError as error:
+        raise PubentError(
+            f"The release that made {run.folder} may have misread its input. Annotate anew: {error}"
+        ) from None
+    return plan
 
 
 def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:

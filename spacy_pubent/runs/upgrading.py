@@ -16,8 +16,8 @@ _COUNTRY = "DE"
 
 
 def upgraded_settings(settings: dict[str, Any]) -> dict[str, Any]:
-    """With the defaults of the settings that came later. Its offsets refer to uncleaned text."""
-    columns = {"columns": asdict(Columns(verbatim=True)) | settings["columns"]}
+    """With the defaults of the settings that came later."""
+    columns = {"columns": asdict(Columns()) | settings["columns"]}
     return json.loads(json.dumps(asdict(Settings()) | settings | columns))
 
 

@@ -107,7 +107,8 @@ def test_mentions_documents_manifest_and_codebook(pubent, table, tmp_path, read_
 
 
 def test_the_command_finds_what_the_pipeline_finds(pubent, corpus, sample, tmp_path):
-    assert pubent("annotate", corpus, "--output", tmp_path / "run", "--format", "parquet") == 0
+    options = ["--verbatim", "--format", "parquet"]
+    assert pubent("annotate", corpus, "--output", tmp_path / "run", *options) == 0
     rows = pq.read_table(tmp_path / "run/mentions.parquet").to_pylist()
     nlp = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
     found = nlp.add_pipe("pubent").tagger.find(passage.text for passage in sample)
