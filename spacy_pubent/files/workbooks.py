@@ -105,7 +105,8 @@ def _rows(
     for (top, column), (bottom, _) in merges:
         merged[top].append((column - left, bottom))
     repeated: list[tuple[int, int, object]] = []
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows):
         row: list[object] = [v.value if isinstance(v, CellError) else v for v in values]
         if formulas:
             for column in range(len(row)):
