@@ -19,6 +19,7 @@ from spacy.util import load_config
 from weasel.util import load_project_config
 
 from spacy_pubent import __version__
+from spacy_pubent.files.catalogue import catalogue
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.weights import piece_vectors
@@ -28,7 +29,8 @@ from spacy_pubent.models.weights import piece_vectors
 def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     folder = tmp_path_factory.mktemp("workflow") / "Öffentliche Akteure"
     shutil.copytree(root / "scripts", folder / "scripts")
-    shutil.copytree(root / "assets", folder / "assets", ignore=shutil.ignore_patterns("*.tar.gz"))
+    downloads = shutil.ignore_patterns("*.tar.gz", *catalogue())
+    shutil.copytree(root / "assets", folder / "assets", ignore=downloads)
     shutil.copytree(root / "corpus/labels", folder / "corpus/labels")
     shutil.copy(root / "project.yml", folder)
     overrides = {

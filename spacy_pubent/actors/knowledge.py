@@ -63,7 +63,11 @@ class Knowledge:
         return replace(kept, actors=with_ids(overridden(kept.actors, added, path)))
 
     def with_names_first(self, path: Path) -> "Knowledge":
-        """For the rules: the names of a user's CSV go before all others, or are removed."""
+        """Put the names of a user's CSV before all others, or remove them, for the rules.
+
+        Unlike `with_names_file`, this merges nothing: a gazetteer has no ids, and a user's row
+        must be able to make an ambiguous name match freely.
+        """
         added, removed = read_names_file(path)
         kept = self._without(removed, path)
         return replace(kept, actors=added + kept.actors)

@@ -18,7 +18,7 @@ _OLDEST_IN_OFFICE = 85
 
 
 def with_ids(actors: Iterable[Actor]) -> list[Actor]:
-    """An id is the class and the name, so it does not depend on the order or number of actors.
+    """Give each actor that lacks one an id, made of its class and name.
 
     Of namesakes, the first keeps the plain name. Later lists thus never change an earlier id.
     """
@@ -63,7 +63,7 @@ def merged(known: Sequence[Actor], listed: Iterable[Actor], doubtful: bool = Fal
         for key in _keys(actor):
             by_key[key][position] = None
     for actor in listed:
-        # Wikidata's parties are all real; the other lists also write "parteilos" and the like.
+        # Wikidata's parties are all real; the Bundestag also has groups such as "Fraktionslos".
         actor = parties.renamed(actor, keep_unknown="wikidata" in _sources(actor.facts))
         if actor.label == PARTY and not actor.facts.keys:
             actor = parties.as_national(actor)
@@ -97,7 +97,7 @@ def _sources(facts: Facts) -> set[str]:
 
 
 def _likeness(known: Actor, other: Actor, parties: KnownParties) -> int:
-    """0 if the two cannot be the same, and more for each thing that they share."""
+    """Score how surely the two are one actor: 0 if they cannot be, more for each shared thing."""
     old, new = known.facts, other.facts
     if set(old.keys) & set(new.keys) or old.wikidata and old.wikidata == new.wikidata:
         return 100

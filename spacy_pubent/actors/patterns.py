@@ -29,15 +29,15 @@ def entity_ruler_patterns(rules: Rules) -> Iterator[Pattern]:
     for name in names:
         if not name.is_ambiguous:
             has_genitive = name.form[-1].isalpha() and name.form[-1] not in "sßxz"
-            for form in (name.form, name.form + "s")[: 1 + has_genitive]:
+            for form in [name.form, name.form + "s"] if has_genitive else [name.form]:
                 yield {"label": name.actor.label, "pattern": form, "id": name.actor.name}
 
     def nouns(label: str, use: str) -> list[str]:
         return [f for f, noun in vocabulary.nouns.items() if (noun.label, noun.use) == (label, use)]
 
     def named(label: str) -> str:
-        own = (name for name in names if name.actor.label == label and name.actor.prominent)
-        return _either(name.form for name in own if name.form.isalpha())
+        forms = (n.form for n in names if n.actor.label == label and n.actor.prominent)
+        return _either(filter(str.isalpha, forms))
 
     offices = _either(form for form, noun in vocabulary.nouns.items() if noun.is_office)
     heads = _either(form for form, noun in vocabulary.heads.items() if noun.is_office)
