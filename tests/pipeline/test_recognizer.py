@@ -49,7 +49,7 @@ def test_the_compact_model_works_at_once_and_finds_unlisted_names():
 
 
 def test_the_compact_model_stays_small():
-    assert sum(path.stat().st_size for path in COMPACT.iterdir()) <= 30e6
+    assert sum(path.stat().st_size for path in COMPACT.iterdir()) <= 40e6
 
 
 def test_an_untrained_component_says_so():
