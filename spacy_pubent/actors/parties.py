@@ -1,11 +1,15 @@
 """Which known party a list means."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import BodyIndex
-from spacy_pubent.text.mentions import PARTY
+from spacy_pubent.text.mentions import INDEPENDENT, PARTY
+
+_NO_PARTY = (INDEPENDENT, "independent", "parteilos", "parteifrei", "keine")
+_WITH_COUNTRY = re.compile(r"(.+?) ?\(([A-Za-z]{2})\)")
 
 
 class KnownParties:
@@ -20,6 +24,9 @@ class KnownParties:
             (party.name, party.facts.country): party for party in reversed(parties)
         }
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._successors
+
     def find(self, name: str, country: str, whole: bool = False) -> Actor | None:
         hits = sorted(self._index.find(name, PARTY, fuzzy=False), key=lambda hit: -hit.coverage)
         found = (
@@ -29,6 +36,30 @@ class KnownParties:
             and (hit.coverage == 1 or not (whole or hit.is_weak))
         )
         return next(found, None)
+
+    def name_of(self, written: str, country: str) -> str:
+        """The known name of a party that a user wrote, by preference one of `country`.
+
+        In Austria `Grüne` is `Grüne (AT)`, and `Grüne (DE)` is the German party. A party that is
+        not known stays as it was written.
+        """
+        if written.casefold() in _NO_PARTY:
+            return INDEPENDENT
+        qualified = _WITH_COUNTRY.fullmatch(written)
+        name, country = (qualified[1], qualified[2].upper()) if qualified else (written, country)
+        hits = [
+            hit.actor for hit in self._index.find(name, PARTY, fuzzy=False) if hit.coverage == 1
+        ]
+        hits.sort(
+            key=lambda party: (
+                party.facts.country != country,
+                party.name != written,
+                name.casefold() not in map(str.casefold, party.forms),
+            )
+        )
+        if qualified and hits and hits[0].facts.country != country:
+            return written
+        return hits[0].name if hits else written
 
     def renamed(self, actor: Actor, keep_unknown: bool) -> Actor:
         """The actor with its memberships under the known parties' names."""

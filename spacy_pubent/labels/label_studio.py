@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def write_tasks(
     tasks = [
         {
             "data": {"text": p.text, "item": p.key, "document": p.document, "date": p.date}
-            | {"note": p.note},
+            | {"note": p.note, "context": p.context},
             "predictions": [{"model_version": "pubent", "result": list(_results(p))}],
         }
         for p in passages
@@ -74,13 +75,12 @@ def read_tasks(tasks: Any, name: str) -> dict[str, Coded]:
             for coder, annotation in {_coder(a): a for a in done}.items():
                 mentions = _mentions(data["text"], annotation["result"])
                 faults += faults_of(data["text"], ((place, mention) for mention in mentions))
-                document, date, note = (
-                    str(data.get(n) or "") for n in ("document", "date", "note")
-                )
+                about: dict[str, Any] = {
+                    n: str(data.get(n) or "") for n in ("document", "date", "note", "context")
+                }
                 key = str(data.get("item") or place)
-                coders[coder].passages.append(
-                    Passage(data["text"], mentions, document, date, note=note, key=key)
-                )
+                passage = Passage(data["text"], mentions, key=key)
+                coders[coder].passages.append(replace(passage, **about))
         except PubentError as error:
             faults.append(f"{place}: {error}")
         except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:

@@ -20,6 +20,7 @@ Placed = tuple[str, Row]
 NO_MENTION = "NONE"
 _WIDTHS = {"passage": 90, "checked": 9, "mention": 34, "label": 13, "actor": 22, "party": 12}
 _WIDTHS |= {"gender": 8, "country": 8, "role": 11, "type": 14, "level": 6, "note": 30, "item": 12}
+_WIDTHS |= {"context": 120}
 _HIDDEN = ("start", "document", "date", "labels")
 _SPARE_ROWS = 2
 _DONE = ("x", "1", "j", "ja", "y", "yes", "ok", "true", "wahr", "✓", "✔")
@@ -38,6 +39,7 @@ def write_sheet(
     mentions = [mention for passage in passages for mention in passage.mentions]
     shown = dict.fromkeys(FACTS, False) | dict.fromkeys(facts_in(passages, facts), True)
     shown |= {"level": any(m.level > 1 for m in mentions)}
+    shown |= {"context": any(passage.context for passage in passages)}
     columns = [*(name for name in _WIDTHS if shown.get(name, True)), *_HIDDEN]
     lines = [
         row["text"]
@@ -70,11 +72,10 @@ def write_sheet(
         for passage in passages:
             if len(passage.text) > LONGEST_XLSX_CELL:
                 raise PubentError(f"A passage of {passage.document} is too long for XLSX. Cut it.")
-            sheet.set_row(
-                row, 15 * sum(ceil(len(p) / 88 + 0.01) for p in passage.text.split("\n")) + 4
-            )
+            text_lines = sum(ceil(len(p) / 88 + 0.01) for p in passage.text.split("\n"))
+            sheet.set_row(row, 15 * max(text_lines, ceil(len(passage.context) / 125)) + 4)
             first = {"passage": passage.text, "note": passage.note, "item": passage.key}
-            first |= {"checked": "x" if checked else ""}
+            first |= {"checked": "x" if checked else "", "context": passage.context}
             first |= {
                 "document": passage.document,
                 "date": passage.date,
@@ -193,6 +194,7 @@ def _passage(head: Row, rows: list[Placed], faults: list[str]) -> Passage:
         note=notes,
         key=head["item"],
         rejected=rejected,
+        context=head["context"],
     )
 
 

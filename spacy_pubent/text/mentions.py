@@ -75,6 +75,8 @@ class Passage:
     """Names the passage in a review file, and shows whether its text was changed."""
     rejected: tuple[Mention, ...] = ()
     """What was put to a coder as a mention, and is none."""
+    context: str = ""
+    """Other parts of the document, from which a coder can tell who is meant."""
 
     @property
     def levels(self) -> list[tuple[Mention, ...]]:

@@ -7,6 +7,7 @@
     {%- endfor %}
   </Labels>
   <Text name="text" value="$text"/>
+  <Header value="$context" size="6" style="font-weight: normal; color: #555"/>
   {%- for fact in facts %}
   <View visibleWhen="region-selected">
     <Header value="{{ fact }}" size="5"/>
