@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.tables import cell_text
@@ -12,7 +13,7 @@ from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.json_records import arrow_records
 from spacy_pubent.runs.assembly import Assembly
 from spacy_pubent.runs.corpus import Corpus
-from spacy_pubent.runs.schema import ROW
+from spacy_pubent.runs.schema import ROW, declared
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import cut_shards, shard_schema
 from spacy_pubent.summaries.counting import CountingRules
@@ -22,10 +23,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _NAME = "DataFrame"
-_NEEDED = {
-    "mentions": "doc_id label score named actor actor_id party gender country",
-    "documents": "doc_id iso_date word_count duplicate_group",
-}
+_SINCE_FORMAT_2 = {"role", "in_headline", "position", "iso_country"}
 
 
 def _library(frame: Any) -> str:
@@ -104,20 +102,31 @@ def annotate(
 
 def summarize(mentions: Any, documents: Any, **rules: Any) -> dict[str, Any]:
     """The tables of `pubent summarize`, by name. `rules` are its options, as in `by=["outlet"]`."""
-    from spacy_pubent.summaries.visibility import DOCUMENT_ROW, Visibility, connect, numbered
+    from spacy_pubent.summaries.document_tables import document_tables
+    from spacy_pubent.summaries.measures import main_country
+    from spacy_pubent.summaries.occurrences import COLUMNS
+    from spacy_pubent.summaries.visibility import Visibility
 
-    tables = {"mentions": _to_arrow(mentions), "documents": _to_arrow(documents)}
-    for name, needed in _NEEDED.items():
-        if missing := [n for n in needed.split() if n not in tables[name].column_names]:
-            raise PubentError(
-                f"`{name}` lacks {', '.join(missing)}. Pass it as `annotate` made it."
-            )
-    if len(tables["documents"]["doc_id"].unique()) < len(tables["documents"]):
+    counting = CountingRules(**rules)
+    needed = ("iso_date", "iso_country", "word_count", "duplicate_group")
+    corpus = _as_declared("documents", _to_arrow(documents), needed)
+    found = _as_declared("mentions", _to_arrow(mentions), COLUMNS)
+    if len(corpus["doc_id"].unique()) < len(corpus):
         raise PubentError("A doc_id stands twice in `documents`. Keep one row for each.")
-    with connect() as connection:
-        connection.register("documents", numbered(tables["documents"]))
-        connection.register("given", tables["mentions"].select(_NEEDED["mentions"].split()))
-        connection.execute(f"""CREATE VIEW mentions AS SELECT given.*, d."{DOCUMENT_ROW}" AS {ROW}
-            FROM given JOIN documents d ON given.doc_id::VARCHAR = d.doc_id::VARCHAR""")
-        found = Visibility(connection, tables["documents"], CountingRules(**rules)).tables()
-    return {name: _like(mentions, table) for name, table in found.items()}
+    rows = pc.index_in(found["doc_id"], corpus["doc_id"].combine_chunks())
+    found = found.select(COLUMNS).append_column(ROW, rows).filter(rows.is_valid())
+    visibility = Visibility([found], corpus, counting, main_country(counting, corpus, [found]))
+    large = {name: pa.concat_tables(parts) for name, parts in document_tables(visibility).items()}
+    return {name: _like(mentions, table) for name, table in (visibility.tables() | large).items()}
+
+
+def _as_declared(name: str, table: pa.Table, needed: Sequence[str]) -> pa.Table:
+    """The table with its `doc_id` and its `needed` columns in the types of the codebook."""
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    for column in _SINCE_FORMAT_2.intersection(needed):
+        columns.setdefault(column, pa.nulls(len(table)))
+    if missing := [column for column in ("doc_id", *needed) if column not in columns]:
+        raise PubentError(f"`{name}` lacks {', '.join(missing)}. Pass it as `annotate` made it.")
+    for column in ("doc_id", *needed):
+        columns[column] = columns[column].cast(declared(name).field(column).type)
+    return pa.table(columns)

@@ -9,11 +9,11 @@ from spacy_pubent.cli.options import (
     Model,
     Moved,
     Names,
-    OutletColumn,
     Run,
     TableFormat,
     TextColumns,
 )
+from spacy_pubent.cli.summary import summarize as summarize
 
 SOME_FAILED = 3
 
@@ -123,48 +123,3 @@ def _conclude(manifest: dict[str, Any], output: Path) -> None:
     if counts["failures"]:
         print(f"Documents that failed: {counts['failures']:,}. See {output / 'failures.csv'}.")
         raise Exit(SOME_FAILED)
-
-
-def summarize(
-    run: Run,
-    output: Annotated[Path | None, Option(help="The folder.  [default: RUN/summary]")] = None,
-    period: Annotated[str, Option(help="all, year, quarter, month, week or day.")] = "month",
-    by: Annotated[
-        list[str] | None, Option(help="A column of the documents to group by. Can be repeated.")
-    ] = None,
-    country: Annotated[str | None, Option(help="Count only actors from here, such as DE.")] = None,
-    generic: Annotated[bool, Option(help="Count generic mentions too.")] = False,
-    duplicates: Annotated[
-        str, Option(help="Count near-duplicates once in each outlet, once in the corpus, or keep.")
-    ] = "outlet",
-    merge_union: Annotated[bool, Option(help="Count CDU and CSU as CDU/CSU.")] = False,
-    min_score: Annotated[float, Option(help="Leave out mentions that score less.")] = 0.0,
-    outlet_column: OutletColumn = None,
-    outlets: Annotated[
-        Path | None, Option(help="A CSV with the columns outlet and name, to merge outlets.")
-    ] = None,
-    network_size: Annotated[
-        int, Option(help="The actors among whom co-mentions are counted.")
-    ] = 200,
-    table_format: TableFormat = "csv",
-) -> None:
-    """Count a run's actors, parties and classes over time, and write a report."""
-    from spacy_pubent.summaries import summary
-    from spacy_pubent.summaries.counting import CountingRules, read_outlets
-
-    rules = CountingRules(
-        period,
-        tuple(by or ()),
-        country,
-        generic,
-        duplicates,
-        merge_union,
-        min_score,
-        outlet_column,
-        read_outlets(outlets) if outlets else {},
-        network_size,
-    )
-    output = output or run / "summary"
-    for notice in summary.summarize(run, output, rules, table_format):
-        print(notice)
-    print(f"The tables are in {output}. Open {output / 'report.html'}.")

@@ -46,8 +46,8 @@ def write_codebook(path: Path, tables: Mapping[str, pa.Schema], section: str = "
     meanings = {(row["table"], row["column"]): row["meaning"] for row in _rows()}
 
     def meaning(table: str, column: str) -> str:
-        any_figure = "*_" + column.rpartition("_")[2]
-        return meanings.get((table, column)) or meanings.get((table, any_figure), _PASSED)
+        names = column, "*_" + column.rpartition("_")[2], "*"
+        return next((meanings[table, n] for n in names if (table, n) in meanings), _PASSED)
 
     rows = [
         {"table": table, "column": field.name, "type": str(field.type)}

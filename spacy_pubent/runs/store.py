@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
@@ -64,17 +63,6 @@ class Store:
     def schema(self, name: str) -> pa.Schema:
         stored, upgrade = pq.read_schema(self.table(name)), self._upgrade(name)
         return upgrade(stored.empty_table()).schema if upgrade else stored
-
-    @contextmanager
-    def parquet(self, name: str) -> Iterator[Path]:
-        """Yield a table as a file in the current format, for a database to read."""
-        if not self._upgrade(name):
-            yield self.table(name)
-            return
-        with TemporaryDirectory() as scratch:
-            path = Path(scratch, self.table(name).name)
-            write_table(path, self.schema(name), self.parts(name))
-            yield path
 
     def _upgrade(self, name: str) -> Callable[[pa.Table], pa.Table] | None:
         manifest = self.manifest(finished=False)

@@ -1,161 +1,211 @@
-"""The report: one HTML page without scripts, which loads nothing."""
+"""The report: one HTML page without scripts, which loads nothing.
 
-from collections import Counter
-from collections.abc import Iterator
+Each figure is a cell of a summary's table, for the whole corpus or for the groups that it names.
+"""
+
 from dataclasses import dataclass
-from datetime import date, timedelta
-from itertools import groupby, islice
-from math import ceil
-from typing import Any
+from typing import Protocol
 
-from spacy_pubent.evaluation.intervals import wilson
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from spacy_pubent.files.pages import render_page
-from spacy_pubent.runs.store import Manifest, Store
-from spacy_pubent.summaries.visibility import Grouping, Visibility
-from spacy_pubent.text.mentions import PARTY, POLITICIAN
+from spacy_pubent.runs.store import Store
+from spacy_pubent.summaries import charts
+from spacy_pubent.summaries.charts import Bar, Curves, Row, bars
+from spacy_pubent.summaries.counting import POOLED
+from spacy_pubent.summaries.examples import examples
+from spacy_pubent.summaries.visibility import Visibility
+from spacy_pubent.text.mentions import AUTHORITY, JOURNALIST, MEDIA, POLITICIAN
 
-Row = dict[str, Any]
+_BARS, _GROUPS, _FEWEST_PERIODS = 8, 15, 3
+_FEWEST_FOR_STANDING = 10
+_GENDERS = {"f": "Women", "m": "Men", "d": "Diverse"}
+_COUNTRIES = {"DE": "Germany", "AT": "Austria", "CH": "Switzerland", POOLED: "all countries"}
+_BY_DOCUMENTS = [("documents", "descending"), ("mentions", "descending")]
 
-_ACTORS, _PARTIES, _OUTLETS, _EXAMPLES = 8, 8, 12, 6
-_MOST_POINTS, _DOCUMENTS_PER_POINT = 120, 10
-_WIDTH, _HEIGHT = 200, 70
-_DAYS = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
+
+class Correction(Protocol):
+    """Shares that a coded sample has corrected, as `validation.shares` gives them."""
+
+    @property
+    def table(self) -> pa.Table: ...
+    @property
+    def documents(self) -> int: ...
+    @property
+    def method(self) -> str: ...
 
 
 @dataclass(frozen=True)
-class Curve:
-    """One actor's share of documents over time, as SVG points."""
+class Comparison:
+    """The largest groups of `--by`. Each has its `name`, and its rows of `parties` as `shares`."""
 
-    actor: str
-    documents: int
-    line: list[tuple[float, float]]
-    band: list[tuple[float, float]]
+    columns: list[str]
+    groups: list[Row]
+    parties: list[str]
+    left_out: int
 
 
-def render_report(visibility: Visibility, manifest: Manifest, store: Store) -> str:
-    total = visibility.groups(Grouping()).to_pylist()[0]
-    first, last, dated = visibility.sql.execute(
-        "SELECT min(iso_date), max(iso_date), count(iso_date) FROM docs WHERE counted"
-    ).fetchall()[0]
-    period = _period(visibility.rules.period, first, last, dated)
-    charts = {
-        title: _chart(visibility, label, Grouping(period))
-        for title, label in (("Politicians", POLITICIAN), ("Parties", PARTY))
+@dataclass(frozen=True)
+class Timeline:
+    period: str
+    periods: list[str]
+    is_thinned: bool
+    parties: Curves
+    politicians: Curves
+
+
+def country_name(code: str) -> str:
+    return _COUNTRIES.get(code, code)
+
+
+def render_report(visibility: Visibility, store: Store, correction: Correction | None) -> str:
+    population, country = visibility.population, visibility.country
+    whole, manifest = population.groups(), store.manifest()
+    parties = visibility.parties(whole)
+    party_rows = {
+        measure: _rows(parties, _is(country=country, measure=measure))[:_BARS]
+        for measure in ("party", "politicians", "either")
     }
+    actors = _leading_actors(visibility.actors(whole).sort_by(_BY_DOCUMENTS), country)
+    camps = _rows(visibility.government(whole), _is(country=country, measure="either"))
+    genders = _rows(visibility.genders(whole), _is(country=country, label=POLITICIAN))
+    genders = [row | {"name": _GENDERS.get(row["gender"], row["gender"])} for row in genders]
+    dates = population.dates.filter(population.is_counted).drop_null()
     return render_page(
         "report.html",
-        total=total,
-        first=first,
-        last=last,
-        period=period,
-        charts={title: chart for title, chart in charts.items() if chart["curves"]},
-        outlets=_parties_by_outlet(visibility),
-        examples=list(_examples(store)) if manifest["settings"]["text"] else [],
+        total=visibility.overview(whole).to_pylist()[0],
+        country=country_name(country),
+        dates={"count": len(dates)} | pc.min_max(dates).as_py(),
+        parties={
+            measure: bars(party_rows[measure], "party", "mention_share", "mentions")
+            for measure in ("party", "politicians")
+        },
+        camps=camps,
+        correction=correction,
+        corrected=_corrected(correction, country, party_rows) if correction else {},
+        actors={
+            key: bars(rows, "actor", "document_share", "documents") for key, rows in actors.items()
+        },
+        standing={
+            "Politicians by party": _standing(party_rows["politicians"], "party"),
+            "The most visible politicians": _standing(actors[POLITICIAN], "actor"),
+            "Politicians by gender": _standing(genders, "name"),
+        },
+        comparison=_comparison(visibility, [row["party"] for row in party_rows["party"]]),
+        timeline=_timeline(visibility, dates, party_rows["either"], actors[POLITICIAN]),
+        bylines=_bylines(visibility.bylines(whole)),
+        examples=list(examples(store)) if manifest["settings"]["text"] else [],
         rules=visibility.rules,
-        has_outlet=bool(visibility.outlet_columns),
+        has_outlet=bool(population.outlet_columns),
+        has_roles=visibility.occurrences.has_roles,
         manifest=manifest,
     )
 
 
-def _day(iso: str) -> date:
-    return date.fromisoformat((iso + "-01-01")[:10])
+def _is(**values: str) -> pc.Expression:
+    condition = pc.scalar(True)
+    for column, value in values.items():
+        condition &= pc.field(column) == value
+    return condition
 
 
-def _period(wanted: str, first: str | None, last: str | None, documents: int) -> str:
-    """The summary's own period, or a longer one if its points would be too many or too thin."""
-    if not (first and last):
-        return "all"
-    span = (_day(last) - _day(first)).days
-    most = min(_MOST_POINTS, documents / _DOCUMENTS_PER_POINT)
-    longer = (name for name, days in _DAYS.items() if days >= _DAYS.get(wanted, _DAYS["month"]))
-    return next((name for name in longer if span / _DAYS[name] <= most), "year")
+def _rows(table: pa.Table, condition: pc.Expression) -> list[Row]:
+    return table.filter(condition).to_pylist()
 
 
-def _position(period: str) -> int:
-    """Its first day, so that a period without documents leaves its room."""
-    if "Q" in period:
-        return (_day(period[:4]) + timedelta(91 * (int(period[-1]) - 1))).toordinal()
-    if "W" in period:
-        return date.fromisocalendar(int(period[:4]), int(period[-2:]), 1).toordinal()
-    return 0 if period == "all" else _day(period).toordinal()
+def _leading_actors(actors: pa.Table, country: str) -> dict[str, list[Row]]:
+    """By class, but politicians of other or unknown countries stand apart, as `abroad`."""
+    is_at_home = pc.scalar(True) if country == POOLED else pc.field("country").isin([country])
+    conditions = {
+        POLITICIAN: _is(label=POLITICIAN) & is_at_home,
+        "abroad": _is(label=POLITICIAN) & ~is_at_home,
+    } | {label: _is(label=label) for label in (AUTHORITY, MEDIA, JOURNALIST)}
+    return {key: actors.filter(test)[:_BARS].to_pylist() for key, test in conditions.items()}
 
 
-def _chart(visibility: Visibility, label: str, grouping: Grouping) -> Row:
-    sizes = {
-        row["period"]: row["documents"]
-        for row in visibility.groups(grouping).to_pylist()
-        if row["period"] and row["documents"]
+def _corrected(
+    correction: Correction, country: str, parties: dict[str, list[Row]]
+) -> dict[str, list[Row]]:
+    """By title, the corrected rows of the parties and genders that the report shows."""
+    table = correction.table.filter(_is(group="all", country=country))
+
+    def rows(measure: str, figure: str) -> list[Row]:
+        names = {row["party"]: row["party"] for row in parties.get(measure, ())} or _GENDERS
+        found = _rows(table, _is(measure=measure, figure=figure))
+        return [row | {"name": names[row["item"]]} for row in found if row["item"] in names]
+
+    sections = {
+        "The party itself": rows("party", "share"),
+        "Its politicians": rows("politicians", "share"),
+        "Politicians by gender": rows("politicians by gender", "share"),
+        "Standing by gender": rows("politicians by gender", "standing"),
+        "Standing by party": rows("politicians", "standing"),
     }
-    # A share of a few documents would dwarf the others.
-    solid = {period: size for period, size in sizes.items() if size >= _DOCUMENTS_PER_POINT}
-    is_thinned, sizes = 1 < len(solid) < len(sizes), solid if len(solid) > 1 else sizes
-    rows = visibility.leading(label, _ACTORS, grouping).to_pylist()
-    rows = [row for row in rows if row["period"] in sizes]
-    if not rows:
-        return {"curves": []}
-    periods = list(sizes)
-    start, span = _position(periods[0]), _position(periods[-1]) - _position(periods[0])
-    top = min(ceil(max(row["document_share"] for row in rows) * 24) / 20, 1)
-    cells = {(row["actor"], row["period"]): row for row in rows}
-
-    def points(actor: str, figure: str) -> list[tuple[float, float]]:
-        def value(period: str) -> float:
-            of_none = float(wilson(0.0, sizes[period]).high) if figure == "_high" else 0.0
-            return cells.get((actor, period), {}).get("document_share" + figure, of_none)
-
-        xs = [(_WIDTH * (_position(p) - start) / span, p) for p in periods] if span else []
-        xs = xs or [(0, periods[0]), (_WIDTH, periods[0])]
-        return [(round(x, 1), round(_HEIGHT * (1 - min(value(p) / top, 1)), 1)) for x, p in xs]
-
-    counts: Counter[str] = Counter()
-    for row in rows:
-        counts[row["actor"]] += row["documents"]
-    curves = [
-        Curve(actor, count, points(actor, ""), points(actor, "_low") + points(actor, "_high")[::-1])
-        for actor, count in counts.most_common()
-    ]
-    scale = {"top": top, "first": periods[0], "last": periods[-1]}
-    return scale | {"curves": curves, "is_thinned": is_thinned}
+    return {title: rows for title, rows in sections.items() if rows}
 
 
-def _parties_by_outlet(visibility: Visibility) -> Row:
-    grouping = Grouping(by=tuple(visibility.outlet_columns[:1]))
-    table = visibility.parties(grouping)
-    key = table.column_names[len(grouping.by)]
-    rows = [row for row in table.to_pylist() if row["measure"] == "party"]
-    totals: Counter[str] = Counter()
-    for row in rows:
-        totals[row["party"]] += row["mentions"]
-    sizes = Counter({row[key]: row["of_mentions"] for row in rows})
+def _standing(rows: list[Row], name: str) -> list[Bar]:
+    known = [row for row in rows if row["standing"] is not None]
+    solid = [row for row in known if row["mentions"] >= _FEWEST_FOR_STANDING]
+    return bars(solid, name, "standing", "speaker_mentions")
+
+
+def _bylines(table: pa.Table) -> dict[str, list[Bar]]:
+    table = table.sort_by(_BY_DOCUMENTS)
     return {
-        "parties": [party for party, _ in totals.most_common(_PARTIES)],
-        "outlets": sizes.most_common(_OUTLETS),
-        "more": max(len(sizes) - _OUTLETS, 0),
-        "cells": {(row[key], row["party"]): row for row in rows},
+        title: bars(rows, "actor", "document_share", "documents")
+        for title, label in (("Agencies and outlets", MEDIA), ("Authors", JOURNALIST))
+        if (rows := table.filter(_is(label=label))[:_BARS].to_pylist())
     }
 
 
-def _examples(store: Store) -> Iterator[Row]:
-    """The first sentence with several mentions at even steps through the run's first part."""
-    rows = next(store.parts("mentions"), None)
-    step = max(len(rows or ()) // _EXAMPLES, 1)
-    shown = set()
-    for offset in range(0, len(rows or ()), step)[:_EXAMPLES]:
-        assert rows is not None
-        near = rows.slice(offset, 100).to_pylist()
-        runs = groupby(near, lambda row: (row["doc_id"], row["field"], row["sentence_start"]))
-        sentences = [list(own) for _, own in islice(runs, bool(offset), None)]
-        mentions = next((own for own in sentences if own[1:]), sentences[0] if sentences else [])
-        if mentions and mentions[0]["sentence"] not in shown:
-            shown.add(mentions[0]["sentence"])
-            yield {"document": mentions[0]["doc_id"], "parts": list(_marked(mentions))}
+def _comparison(visibility: Visibility, parties: list[str]) -> Comparison | None:
+    """By the summary's `by`, or else by outlet. None if there is nothing to compare."""
+    population = visibility.population
+    groups = population.groups(by=visibility.rules.by or population.outlet_columns[:1])
+    columns = groups.keys.column_names[1:]
+    if len(groups.keys) < 2:
+        return None
+    overview = visibility.overview(groups)
+    largest = overview.take(pc.array_sort_indices(-groups.sizes)[:_GROUPS]).to_pylist()
+    shares = {
+        tuple(row[column] for column in (*columns, "party")): row
+        for row in _rows(
+            visibility.parties(groups), _is(country=visibility.country, measure="party")
+        )
+    }
+    for group in largest:
+        values = [group[column] for column in columns]
+        group["name"] = ", ".join(value or "(empty)" for value in values)
+        group["shares"] = [shares.get((*values, party)) for party in parties]
+    return Comparison(columns, largest, parties, len(overview) - len(largest))
 
 
-def _marked(mentions: list[Row]) -> Iterator[tuple[str, Row | None]]:
-    sentence, shift, reached = mentions[-1]["sentence"], mentions[0]["sentence_start"], 0
-    for mention in mentions:
-        start, end = max(mention["start"] - shift, reached), mention["end"] - shift
-        yield sentence[reached:start], None
-        yield sentence[start:end], mention
-        reached = end
-    yield sentence[reached:], None
+def _timeline(
+    visibility: Visibility, dates: pa.ChunkedArray, parties: list[Row], politicians: list[Row]
+) -> Timeline | None:
+    """None unless enough periods have enough documents."""
+    if visibility.rules.period == "all" or not len(dates):
+        return None
+    first, last = pc.min_max(dates).as_py().values()
+    period = charts.period_for_curves(visibility.rules.period, first, last, len(dates))
+    groups = visibility.population.groups(period)
+    dated = zip(groups.keys["period"].to_pylist(), groups.sizes.tolist(), strict=True)
+    sizes = {name: size for name, size in dated if name and size}
+    solid = {name: size for name, size in sizes.items() if size >= charts.DOCUMENTS_PER_POINT}
+    if len(solid) < _FEWEST_PERIODS:
+        return None
+    party_rows = _rows(
+        visibility.parties(groups), _is(country=visibility.country, measure="either")
+    )
+    names = pa.array([row["actor"] for row in politicians], pa.string())
+    is_shown = _is(label=POLITICIAN) & pc.field("actor").isin(names)
+    actor_rows = visibility.actors(groups, is_shown).to_pylist()
+    return Timeline(
+        period,
+        list(solid),
+        len(solid) < len(sizes),
+        charts.curves(party_rows, ["party"], parties, solid),
+        charts.curves(actor_rows, ["actor", "actor_id"], politicians, solid),
+    )

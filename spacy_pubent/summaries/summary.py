@@ -1,32 +1,29 @@
 """`pubent summarize`: a finished run's tables of visibility, and its report."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
-import duckdb
+import numpy as np
 import pyarrow as pa
 
 from spacy_pubent import __version__
 from spacy_pubent.files.exports import FORMATS, check_table_format, write_table
 from spacy_pubent.files.writing import Output, begins_with, write_json, write_text
-from spacy_pubent.runs.schema import write_codebook
+from spacy_pubent.runs.schema import ROW, write_codebook
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries.counting import CountingRules
-from spacy_pubent.summaries.report import render_report
-from spacy_pubent.summaries.visibility import Visibility, connect, numbered
+from spacy_pubent.summaries.document_tables import Parts, document_tables
+from spacy_pubent.summaries.measures import country_of_run
+from spacy_pubent.summaries.occurrences import COLUMNS
+from spacy_pubent.summaries.report import Correction, country_name, render_report
+from spacy_pubent.summaries.visibility import Visibility
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RULES = "summary.json"
 _FIRST_TABLES = ("actors", "parties", "classes", "groups", "co_mentions")
-
-
-def _connect_to(mentions: Path, documents: pa.Table) -> duckdb.DuckDBPyConnection:
-    connection = connect()
-    connection.register("documents", numbered(documents))
-    # DuckDB would take [, * and ? in a path for a pattern.
-    path = "".join(f"[{c}]" if c in "[*?" else c for c in str(mentions.absolute()))
-    connection.read_parquet(path, hive_partitioning=False).create_view("mentions")
-    return connection
 
 
 def _set_aside_released(output: Output) -> None:
@@ -38,30 +35,54 @@ def _set_aside_released(output: Output) -> None:
         output.set_aside([*tables, "codebook.csv", "report.html", RULES])
 
 
-def summarize(run: Path, output: Path, rules: CountingRules, table_format: str) -> list[str]:
-    """An earlier summary in `output` is replaced as a whole. Return what the user should know."""
+def summarize(
+    run: Path,
+    output: Path,
+    rules: CountingRules,
+    table_format: str,
+    correction: Correction | None = None,
+) -> list[str]:
+    """Write a summary in place of an earlier one in `output`. Return what the user should know."""
     check_table_format(table_format)
     store = Store(run)
     manifest = store.manifest()
-    documents = store.whole("documents")
-    with store.parquet("mentions") as mentions, _connect_to(mentions, documents) as connection:
-        visibility = Visibility(connection, documents, rules)
-        tables = visibility.tables()
-        report = render_report(visibility, manifest, store)
-    stored = {"pubent_summary": FORMAT_VERSION, "version": __version__, "rules": asdict(rules)}
-    stored |= {"outlet_columns": visibility.outlet_columns}
-    stored |= {"run": {key: manifest[key] for key in ("versions", "hashes", "counts")}}
+    mentions = store.parts("mentions", [*COLUMNS, ROW])
+    visibility = Visibility(mentions, store.whole("documents"), rules, country_of_run(store, rules))
+    stored = {
+        "pubent_summary": FORMAT_VERSION,
+        "version": __version__,
+        "rules": asdict(rules),
+        "country": visibility.country,
+        "outlet_columns": visibility.population.outlet_columns,
+        "run": {key: manifest[key] for key in ("versions", "hashes", "counts")},
+    }
     folder = Output(output, "summarize")
     _set_aside_released(folder)
-    with folder.writing(whole=True) as scratch:
-        for name, table in tables.items():
-            write_table(scratch / f"{name}.{table_format}", table.schema, [table])
-        schemas = {name: table.schema for name, table in tables.items()}
+    # Arrow writes without the interpreter's lock, so the large tables are written meanwhile.
+    with folder.writing(whole=True) as scratch, ThreadPoolExecutor(1) as background:
+
+        def write(name: str, parts: Parts) -> pa.Schema:
+            first = next(parts)
+            write_table(scratch / f"{name}.{table_format}", first.schema, chain([first], parts))
+            return first.schema
+
+        large = document_tables(visibility)
+        written = background.map(write, large, large.values())
+        schemas = {name: write(name, iter([table])) for name, table in visibility.tables().items()}
+        write_text(scratch / "report.html", render_report(visibility, store, correction))
+        schemas |= zip(large, written, strict=True)
         write_codebook(scratch / "codebook.csv", schemas, "summary")
-        write_text(scratch / "report.html", report)
         write_json(scratch / RULES, stored)
-    copies = sum(tables["groups"]["duplicates"].to_pylist())
-    notice = f"Near-duplicates that are not counted: {copies:,}."
-    if rules.duplicates == "outlet" and not visibility.outlet_columns:
-        notice += " To count them in each outlet that ran them, give --outlet-column."
-    return [notice] * bool(copies)
+    return list(_notices(visibility))
+
+
+def _notices(visibility: Visibility) -> Iterator[str]:
+    rules, population = visibility.rules, visibility.population
+    if not rules.country:
+        yield f"The report is about {country_name(visibility.country)}. --country chooses another."
+    if copies := np.count_nonzero(~population.is_counted):
+        yield f"Near-duplicates that are not counted: {copies:,}."
+        if rules.duplicates == "outlet" and not population.outlet_columns:
+            yield "To count them in each outlet that ran them, give --outlet-column."
+    if len(visibility.kinds) and not visibility.occurrences.has_roles:
+        yield "This run has no roles, so standing is empty and bylines count as visibility."

@@ -18,7 +18,7 @@ from spacy_pubent.labels.review import numbered
 from spacy_pubent.readers.documents import Document
 from spacy_pubent.runs.relinking import documents_of
 from spacy_pubent.runs.store import Store
-from spacy_pubent.summaries.visibility import find_column, outlet_columns
+from spacy_pubent.summaries.groups import find_column, outlet_columns
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words

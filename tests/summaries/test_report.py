@@ -16,7 +16,7 @@ def report(pubent, corpus, tmp_path):
     srsly.write_jsonl(tmp_path / "a.jsonl", [first, *srsly.read_jsonl(corpus)])
     run = tmp_path / "run"
     assert pubent("annotate", tmp_path / "a.jsonl", "--model", "ruler", "--output", run) == 0
-    assert pubent("summarize", run, "--merge-union") == 0
+    assert pubent("summarize", run) == 0
     return run / "summary/report.html"
 
 
@@ -39,7 +39,7 @@ def test_in_chromium_it_loads_nothing_and_fits_a_phone(report):
         assert (requests, messages) == ([report.as_uri()], [])
         assert page.title() == "Public entities in 484 documents"
         assert page.locator("svg polyline").count() == 16
-        assert MARKUP in page.locator("table").inner_text()
+        assert MARKUP in page.locator("#comparison").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 

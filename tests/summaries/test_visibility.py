@@ -48,6 +48,7 @@ def test_actors_with_their_denominators(rows):
 def test_a_party_and_its_politicians_are_separate_measures(rows):
     found = rows("parties", "measure party mentions")
     assert [row for row in found if row[1] == "SPD"] == [
+        ("either", "SPD", 7),
         ("party", "SPD", 3),
         ("politicians", "SPD", 4),
     ]
@@ -65,12 +66,13 @@ def test_the_union_is_one_party_unless_split(rows):
 @pytest.mark.parametrize(
     ("rules", "expected"),
     [
-        ({}, (5, 1, 6, 8, 0.75)),
-        ({"duplicates": "corpus"}, (4, 2, 3, 6, 0.5)),
-        ({"duplicates": "keep"}, (6, 0, 9, 10, 0.9)),
-        ({"generic": True}, (5, 1, 8, 8, 1.0)),
+        ({}, (5, 1, 6, 7, pytest.approx(6 / 7))),
+        ({"country": "all"}, (5, 1, 6, 8, 0.75)),
+        ({"duplicates": "corpus"}, (4, 2, 3, 5, 0.6)),
+        ({"duplicates": "keep"}, (6, 0, 9, 9, 1.0)),
+        ({"generic": True, "country": "all"}, (5, 1, 8, 8, 1.0)),
         ({"country": "at"}, (5, 1, 0, 1, 0.0)),
-        ({"outlets": {"WELT": "taz"}}, (4, 2, 3, 6, 0.5)),
+        ({"outlets": {"WELT": "taz"}}, (4, 2, 3, 5, 0.6)),
     ],
 )
 def test_counting_rules(rows, rules, expected):
@@ -118,10 +120,10 @@ def test_intervals_cover_the_truth_although_mentions_cluster():
         label="POLITICIAN",
         score=1.0,
         named=True,
-        actor=None,
+        actor="A",
         actor_id=None,
         party=None,
-        country=None,
+        country="DE",
     )
     groups = spacy_pubent.summarize(mentions, documents, by="draw")["groups"]
     assert 0.92 < ((groups.women_share_low < 0.3) & (groups.women_share_high > 0.3)).mean() < 0.98
