@@ -12,15 +12,19 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import psutil
+import pyarrow as pa
 
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
+from spacy_pubent.files.exports import write_table
 from spacy_pubent.labels.open_corpora import read_documents
 from spacy_pubent.runs.store import Store
 
 SIZES, SENTENCES, OUTLETS = (10_000, 100_000), 8, 20
-MENTIONS, DOCUMENTS, KILLS = 10_000_000, 300_000, 10
+MENTIONS, DOCUMENTS, PARTS, KILLS = 10_000_000, 300_000, 160, 10
+HEADER = ["", "seconds", "words a second", "peak MB"]
 
 
 def write_corpus(path: Path, size: int, assets: Path) -> list[str]:
@@ -69,23 +73,39 @@ def pipe_speed(python: str, texts: list[str]) -> int:
 
 def multiply(source: Path, target: Path) -> None:
     """A run with `MENTIONS` mentions, by dealing a real run's out again over more documents."""
-    import duckdb
-
     old, new = Store(source), Store(target)
     new.table("mentions").parent.mkdir(parents=True)
     (target / "manifest.json").write_text(json.dumps(old.manifest()))
-    mentions, documents = old.whole("mentions"), old.whole("documents")
-    with duckdb.connect() as sql:
-        sql.register("m", mentions.append_column("n", [range(len(mentions))]))
-        sql.register("d", documents.append_column("n", [range(len(documents))]))
-        sql.sql(f"""SELECT d.* EXCLUDE (n)
-            REPLACE (i::VARCHAR AS doc_id, i::VARCHAR AS duplicate_group)
-            FROM range({DOCUMENTS}) t(i) JOIN d ON n = i % {len(documents)} ORDER BY i
-            """).write_parquet(str(new.table("documents")))
-        sql.sql(f"""SELECT m.* EXCLUDE (n) REPLACE (left(sentence, 20) AS sentence,
-                (i * {DOCUMENTS} // {MENTIONS})::INT AS row)
-            FROM range({MENTIONS}) t(i) JOIN m ON n = i % {len(mentions)}
-            """).write_parquet(str(new.table("mentions")))
+    mentions, documents = (old.whole(name).combine_chunks() for name in ("mentions", "documents"))
+    ids = pa.array(np.arange(DOCUMENTS)).cast(pa.string())
+    documents = documents.take(np.arange(DOCUMENTS) % len(documents))
+    documents = replaced(documents, doc_id=ids, duplicate_group=ids)
+    write_table(new.table("documents"), documents.schema, [documents])
+
+    def part(numbers: np.ndarray) -> pa.Table:
+        rows = numbers * DOCUMENTS // MENTIONS
+        return replaced(mentions.take(numbers % len(mentions)), doc_id=ids.take(rows), row=rows)
+
+    parts = map(part, np.split(np.arange(MENTIONS), PARTS))
+    write_table(new.table("mentions"), mentions.schema, parts)
+
+
+def replaced(rows: pa.Table, **columns: object) -> pa.Table:
+    return pa.table({name: columns.get(name, rows[name]) for name in rows.column_names})
+
+
+def summary_rows(python: str, source: Path) -> list[list[object]]:
+    """The times of `summarize` on the run at `source`, made large."""
+    large, rows = source.with_name("large"), []
+    multiply(source, large)
+    for title, options in {
+        f"summarize, {MENTIONS:,} mentions": (),
+        "the same, by outlet": ("--by", "outlet"),
+    }.items():
+        output = large / str(len(rows))
+        seconds, memory = measured(python, "summarize", large, "--output", output, *options)
+        rows.append([title, seconds, "", memory])
+    return rows
 
 
 def survives_kills(python: str, corpus: Path, whole: Path, seconds: float) -> str:
@@ -108,7 +128,16 @@ def survives_kills(python: str, corpus: Path, whole: Path, seconds: float) -> st
     return f"Killed at {kills} random moments, the run's files {verdict} the same."
 
 
-def main(assets: Path, report: Path, python: str = sys.executable) -> None:
+def main(
+    assets: Path, report: Path, python: str = sys.executable, only_summary: bool = False
+) -> None:
+    if only_summary:
+        with TemporaryDirectory() as scratch:
+            corpus, output = Path(scratch, "corpus.csv"), Path(scratch, "run")
+            write_corpus(corpus, SIZES[0], assets)
+            measured(python, "annotate", corpus, "--output", output)
+            save(report, table(HEADER, summary_rows(python, output)))
+        return
     rows: list[list[object]] = []
     with TemporaryDirectory() as scratch:
         for size in SIZES:
@@ -127,15 +156,10 @@ def main(assets: Path, report: Path, python: str = sys.executable) -> None:
                     python, "relink", output, "--output", Path(scratch, "new")
                 )
                 rows.append(["relink, the same", seconds, round(words / seconds), memory])
-        multiply(output, Path(scratch, "large"))
-        for title, arguments in {
-            f"summarize, {MENTIONS:,} mentions": ("summarize", Path(scratch, "large")),
-            "the same, by outlet": ("summarize", Path(scratch, "large"), "--by", "outlet"),
-            "--help": ("--help",),
-        }.items():
-            seconds, memory = measured(python, *arguments)
-            rows.append([title, seconds, "", memory])
-    save(report, f"{table(['', 'seconds', 'words a second', 'peak MB'], rows)}\n{note}\n")
+        rows += summary_rows(python, output)
+    seconds, memory = measured(python, "--help")
+    rows.append(["--help", seconds, "", memory])
+    save(report, f"{table(HEADER, rows)}\n{note}\n")
 
 
 if __name__ == "__main__":
