@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 from zipfile import ZipFile, is_zipfile
 
 from python_calamine import (
@@ -105,12 +106,12 @@ def _rows(
     for (top, column), (bottom, _) in merges:
         merged[top].append((column - left, bottom))
     repeated: list[tuple[int, int, object]] = []
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
     for number, values in enumerate(rows):
-        row: list[object] = [v.value if isinstance(v, CellError) else v for v in values]
+        row = [v.value if isinstance(v, CellError) else v for v in values]
         if formulas:
-            for column in range(len(row)):
-                if row[column] == "" and (number, column + left) in formulas:
+            for column, cell in enumerate(row):
+                if cell == "" and (number, column + left) in formulas:
                     row[column] = NO_VALUE
         repeated = [entry for entry in repeated if entry[1] >= number]
         for column, _, label in repeated:

@@ -12,6 +12,7 @@ _INLINE = {
 }
 _UNSEEN = frozenset(("head", "script", "style", "noscript", "template", "svg", "nav"))
 _BREAK = "\0"
+_UNPARSED = re.compile(r"\0|<!\[CDATA\[|\]\]>")
 
 
 def has_markup(text: str) -> bool:
@@ -24,7 +25,7 @@ def markup_text(markup: str) -> str:
     from lxml.etree import HTMLParser
 
     parser = HTMLParser(target=_Collector(), huge_tree=True)
-    parser.feed(markup.replace(_BREAK, ""))
+    parser.feed(_UNPARSED.sub("", markup))
     return parser.close()
 
 

@@ -1,8 +1,11 @@
 """Nested values as flat cells: dotted paths, and the text in a list or an object."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +22,9 @@ Lookups = Mapping[str, Mapping[Any, Object]]
 _STEP = re.compile(r"(.*?)(?:\[(.+)=(.*)\])?")
 _FIELD_NAME = re.compile(r"[^\W\d]{1,30}\d?(?:[_ -][^\W\d]{1,30}\d?){0,5}")
 _MOST_FIELDS = 50
+_SERIALISED = re.compile(
+    r"""(?:\[\s*(?:\{\s*)?['"].*\]|\{\s*['"].*\}|b(['"]).*\1|c\(".*"\))\s*""", re.DOTALL
+)
 
 
 @cache
@@ -30,23 +36,49 @@ def follow(record: Object, path: str, lookups: Lookups | None = None) -> Any:
     """The value at a path such as `user.name`: a list if there are several, and None if none."""
     if path in record:  # A table has the whole path as the name of a column.
         return record[path]
-    values = [record]
+    values: list[Any] = [record]
     for key, test, wanted in _steps(path):
         if lookups and key.startswith("@"):
             found = [lookups[key[1:]].get(str(value)) for value in values]
         else:
-            found = [value.get(key) for value in values if isinstance(value, dict)]
+            found = [item.get(key) for item in _objects(values)]
         values = [item for value in found if value is not None for item in as_list(value)]
         if test:
-            values = [v for v in values if isinstance(v, dict) and v.get(test) == wanted]
+            values = [item for item in _objects(values) if item.get(test) == wanted]
         if not values:
             return None
     return values if values[1:] else values[0]
 
 
+def _objects(values: list[Any]) -> list[Object]:
+    """Those among the values, also in cells to which pandas wrote them as text."""
+    return [item for v in values for item in as_list(deserialised(v)) if isinstance(item, dict)]
+
+
 @lru_cache(1000)
 def _steps(path: str) -> list[tuple[str, ...]]:
     return [step.groups("") for step in map(_STEP.fullmatch, path.split(".")) if step]
+
+
+def is_serialised(cell: str) -> bool:
+    """Whether a cell looks like a list, an object or bytes, as JSON, Python or R write them."""
+    return bool(_SERIALISED.fullmatch(cell))
+
+
+def deserialised(value: Any) -> Any:
+    """What a serialised cell stands for. Any other value comes back as it is."""
+    return _parsed(value) if isinstance(value, str) and is_serialised(value) else value
+
+
+@lru_cache(8)  # Several paths lead through the same cell.
+def _parsed(cell: str) -> Any:
+    written = f"[{cell.strip()[2:-1]}]" if cell.startswith("c(") else cell.strip()
+    for parse in (json.loads, ast.literal_eval):
+        # Python's parser warns of unknown escapes, and has no one error for what it cannot read.
+        unreadable = ValueError, SyntaxError, TypeError, RecursionError, MemoryError
+        with warnings.catch_warnings(action="ignore"), suppress(*unreadable):
+            return parse(written)
+    return cell
 
 
 def as_list(value: Any) -> list[Any]:

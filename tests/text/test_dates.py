@@ -3,7 +3,7 @@ from datetime import date, datetime
 import pytest
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.text.dates import AmbiguousDate, iso_date
+from spacy_pubent.text.dates import AmbiguousDate, cell_readings, iso_date
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,20 @@ def test_slashes_need_an_order_unless_the_numbers_settle_it():
 def test_what_is_no_date(written):
     with pytest.raises(PubentError, match="no date"):
         iso_date(written)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("44286", "44286,5", "1617233400", "1617233400.25", "1617233400000"),
+        *("1617233400000000000", "20210331233000", "202103312330", "20210331.0"),
+        *("31MAR2021", "31mar2021 23:30:00", "31MAR21:23:30:00", "Wed Mar 31 23:30:00 2021"),
+    ],
+)
+def test_what_programs_write_into_a_column_of_dates(cell):
+    assert set(cell_readings(cell).values()) == {"2021-03-31"}
+
+
+def test_numbers_that_are_a_year_an_old_date_or_nothing():
+    found = [cell_readings(cell).get("day") for cell in ("2021.0", "-315619200000", "18717", "0")]
+    assert found == ["2021", "1960-01-01", None, None]
