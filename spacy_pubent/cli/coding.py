@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_pubent.cli.options import Assets, Labels, Moved, Run, Seed
+from spacy_pubent.cli.options import Assets, Labels, Moved, OutletColumn, Run, Seed
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.exports import write_table
-from spacy_pubent.files.writing import Output, begins_with, check_empty
+from spacy_pubent.files.writing import check_empty
 
 NewFile = Annotated[
     Path,
@@ -52,7 +51,11 @@ def agree(
     sections = (
         f"{len(passages):,} passages, of which {shared:,} have "
         f"several coders and {len(conflicts):,} a conflict.\n",
-        table(["level", "class", "Fleiss' kappa over words"], agreement.kappas(passages)),
+        table(
+            ["level", "class", "Fleiss' kappa over words", "Krippendorff's alpha over words"],
+            agreement.class_agreement(passages),
+        ),
+        table(["fact", "mentions", "Krippendorff's alpha"], agreement.fact_agreement(passages)),
         table(["coder", "coder", "level", "class", "F1"], agreement.pairwise_f1(passages)),
     )
     save(output / "agreement.md", "\n".join(sections))
@@ -71,32 +74,27 @@ def validate(
     by: Annotated[str | None, Option(help="outlet, year or a column, for figures by it.")] = None,
     passages: Annotated[int, Option(min=1, help="The most passages of one document.")] = 6,
     blind: Annotated[bool, Option(help="Hide the model's mentions from the coder.")] = False,
+    country: Annotated[str | None, Option(help="Count only actors from here, or all.")] = None,
+    outlet_column: OutletColumn = None,
     inputs: Moved = None,
     seed: Seed = 0,
 ) -> None:
-    """Draw a sample of a run for coding; with --coded, measure the run's errors from it."""
-    from spacy_pubent.evaluation.markdown import table
+    """Draw a sample of a run for coding; with --coded, correct the run's shares by it."""
     from spacy_pubent.labels.formats import read_passages
-    from spacy_pubent.validation import estimates, sampling
+    from spacy_pubent.summaries.counting import CountingRules
+    from spacy_pubent.validation import sample, sampling, scoring
 
-    output = output or sampling.sample_folder(run)
-    if not coded:
-        words = sampling.draw(run, output, documents, by, passages, blind, inputs or (), seed)
-        print(
-            f"Code the {words:,} words in {output / 'sample.xlsx'}, then add --coded and its name."
-        )
-        return
-    if by:
+    output = output or sample.sample_folder(run)
+    if coded and by:
         raise PubentError(
             "--by belongs to drawing the sample, which has recorded it. Leave it out."
         )
-    found = estimates.validate(run, output, read_passages(coded))
-    folder = Output(output, "validate")
-    if begins_with(output / "validation.csv", b"group,label,measure,"):
-        folder.set_aside(["validation.csv"])
-    with folder.writing() as scratch:
-        write_table(scratch / "validation.csv", found.schema, [found])
-    overall = [row for row in found.to_pylist() if row["group"] == row["label"] == estimates.ALL]
-    columns = ["measure", "estimate", "low", "high"]
-    print(table(columns, (["" if row[c] is None else row[c] for c in columns] for row in overall)))
-    print(f"{output / 'validation.csv'} has these for each class and group.")
+    if not coded and (country or outlet_column):
+        raise PubentError("--country and --outlet-column belong to --coded. Give them with it.")
+    if coded:
+        rules = CountingRules(country=country, outlet_column=outlet_column)
+        print(scoring.score(run, output, read_passages(coded), rules))
+    else:
+        words = sampling.draw(run, output, documents, by, passages, blind, inputs or (), seed)
+        sheet = output / "sample.xlsx"
+        print(f"Code the {words:,} words in {sheet}, then add --coded and its name.")

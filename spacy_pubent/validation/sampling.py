@@ -1,79 +1,70 @@
 """Drawing a stratified sample of a run's documents for coding."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
+from numpy.typing import NDArray
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.files.writing import check_empty, write_json
+from spacy_pubent.files.writing import check_empty
 from spacy_pubent.labels.formats import write_passages
 from spacy_pubent.labels.review import numbered
-from spacy_pubent.readers.documents import Document
 from spacy_pubent.runs.relinking import documents_of
 from spacy_pubent.runs.store import Store
-from spacy_pubent.summaries.groups import find_column, outlet_columns
-from spacy_pubent.text.mentions import Mention, Passage
-from spacy_pubent.text.sentences import sentence_runs
-from spacy_pubent.text.words import split_words
+from spacy_pubent.text.mentions import Passage
+from spacy_pubent.validation.passages import CutDocument
+from spacy_pubent.validation.sample import (
+    CODED_FACTS,
+    Item,
+    Sample,
+    fingerprint,
+    groups_of,
+    mentions_of,
+)
 
-FORMAT_VERSION = 1
-SAMPLE = "sample.json"
-CODED_FACTS = ("actor", "party", "gender", "country", "role")
-Key = tuple[str, bool]
-"""A stratum: its group, and whether the model found a mention in its documents."""
+Key = tuple[str, int]
+"""A stratum: its group, and the size class of its documents. In class 0 nothing was found."""
 
 _FEWEST = 3
-_WEIGHT_WITHOUT_MENTIONS = 0.7
-_WORDS_PER_PASSAGE, _LONGEST_PASSAGE = 45, 300
+_SIZE_CLASSES = 3
 
 
-def allocate(sizes: dict[Key, int], documents: int) -> dict[Key, int]:
-    """In proportion to size, a little less where nothing was found, and a few in any case."""
-    counts = {key: min(size, _FEWEST) for key, size in sizes.items()}
-    if sum(counts.values()) > documents:
+def stratify(groups: Sequence[str], mentions: NDArray[np.int64], size: int) -> dict[Key, list[int]]:
+    """The positions of each stratum's documents, given their groups and numbers of mentions.
+
+    Each size class holds about as many mentions. There are fewer where a sample of `size` is small.
+    """
+    values, value_of, documents = np.unique(mentions, return_inverse=True, return_counts=True)
+    part_reached = np.cumsum(values * documents) / max(mentions.sum(), 1)
+    for classes in range(_SIZE_CLASSES, 0, -1):
+        size_class = np.ceil(part_reached * classes).astype(int)[value_of].tolist()
+        strata = defaultdict(list)
+        for position, key in enumerate(zip(groups, size_class, strict=True)):
+            strata[key].append(position)
+        if 2 * _FEWEST * len(strata) <= size:
+            break
+    return dict(strata)
+
+
+def allocate(strata: dict[Key, list[int]], mentions: NDArray[np.int64], size: int) -> list[int]:
+    """How many documents to draw from each stratum: a few, and more where errors weigh more."""
+    sizes = np.array([len(members) for members in strata.values()])
+    counts = np.minimum(sizes, _FEWEST)
+    if counts.sum() > size:
         raise PubentError(
-            f"{len(sizes)} strata need at least {sum(counts.values())} documents. Raise "
+            f"{len(strata)} strata need at least {counts.sum()} documents. Raise "
             "--documents, or choose a --by with fewer values."
         )
-    weights = {
-        key: size * (1 if key[1] else _WEIGHT_WITHOUT_MENTIONS) for key, size in sizes.items()
-    }
-    for _ in range(min(documents, sum(sizes.values())) - sum(counts.values())):
-        unfilled = (key for key in sizes if counts[key] < sizes[key])
-        counts[max(unfilled, key=lambda key: weights[key] / (counts[key] + 0.5))] += 1
-    return counts
-
-
-def fingerprint(run: Store) -> str:
-    return text_hash(repr([run.manifest()[key] for key in ("hashes", "inputs", "counts")]))
-
-
-def sample_folder(run: Path) -> Path:
-    """Where a run's sample lies by default: inside it, but beside a run that must hold no text."""
-    inside = run / "validation"
-    if Store(run).manifest()["settings"]["text"] or (inside / SAMPLE).exists():
-        return inside
-    return Path(f"{run.resolve()}-validation")
-
-
-def _groups(documents: pa.Table, by: str | None) -> list[str]:
-    columns = documents.column_names
-    if by is None:
-        return [""] * len(documents)
-    if by == "year" and by not in columns:
-        return [(date or "")[:4] for date in documents["iso_date"].to_pylist()]
-    names = outlet_columns(documents, None) if by == "outlet" else []
-    rows = zip(
-        *(documents[n].to_pylist() for n in names or [find_column(columns, by)]), strict=True
-    )
-    return [" ".join(str(next(filter(None, row), "")).split()) for row in rows]
+    # Neyman's allocation, for errors whose spread grows a little slower than a document's mentions.
+    spreads = np.array([(mentions[members].mean() + 2) ** 0.75 for members in strata.values()])
+    for _ in range(min(size, sizes.sum()) - counts.sum()):
+        counts[np.argmax((counts < sizes) * sizes * spreads / (counts + 0.5))] += 1
+    return counts.tolist()
 
 
 def draw(
@@ -92,69 +83,35 @@ def draw(
         raise PubentError(f"A sample holds text, and {run} must not. Choose another --output.")
     check_empty(output, "Add --coded FILE, or choose another --output.")
     table = store.whole("documents")
-    ids, groups = table["doc_id"].to_pylist(), _groups(table, by)
-    strata: dict[Key, list[str]] = defaultdict(list)
-    for doc_id, group, count in zip(ids, groups, table["mention_count"].to_pylist(), strict=True):
-        strata[group, count > 0].append(doc_id)
-    counts = allocate({key: len(own) for key, own in strata.items()}, size)
-    drawn = {i: n for n, key in enumerate(strata) for i in random.sample(strata[key], counts[key])}
-    found, totals = _mentions(store, list(drawn), dict(zip(ids, groups, strict=True)))
-    texts = {own.id: own for own in documents_of(store, inputs) if own.id in drawn}
+    ids, mentions = table["doc_id"].to_pylist(), table["mention_count"].to_numpy()
+    strata = stratify(groups_of(table, by), mentions, size)
+    counts = allocate(strata, mentions, size)
+    stratum_of = {
+        ids[position]: number
+        for number, members in enumerate(strata.values())
+        for position in random.sample(members, counts[number])
+    }
+    found = mentions_of(store, stratum_of)
+    drawn = (document for document in documents_of(store, inputs) if document.id in stratum_of)
+    texts = {document.id: document for document in islice(drawn, len(stratum_of))}
     chosen: list[Passage] = []
-    documents = {}
+    firsts, documents = [], {}
     # In random order, so that a coder who stops early still leaves a random sample.
-    for doc_id in random.sample(list(drawn), len(drawn)):
-        own = list(_passages(texts[doc_id], found[doc_id]))
-        chosen += [own[n] for n in sorted(random.sample(range(len(own)), min(len(own), passages)))]
-        documents[doc_id] = {"stratum": drawn[doc_id], "weight": max(len(own) / passages, 1)}
+    for doc_id in random.sample(list(stratum_of), len(stratum_of)):
+        document = CutDocument(texts[doc_id], found[doc_id])
+        cuts = sorted(random.sample(document.cuts, min(len(document.cuts), passages)))
+        chosen += map(document.passage, cuts)
+        firsts += [cut.mentions.start for cut in cuts]
+        weight = max(len(document.cuts) / passages, 1)
+        documents[doc_id] = {"stratum": stratum_of[doc_id], "weight": weight}
     chosen = numbered(chosen)
     handed = [replace(passage, mentions=()) for passage in chosen] if blind else chosen
     for name in ("sample.xlsx", "tasks.json"):
         write_passages(output / name, handed, CODED_FACTS)
-    design = {
-        "pubent_sample": FORMAT_VERSION,
-        "run": fingerprint(store),
-        "by": by,
-        "strata": [{"group": key[0], "size": len(own)} for key, own in strata.items()],
-        "totals": totals,
-        "documents": documents,
-        "items": {i.key: {"document": i.document, "codings": i.mentions} for i in chosen},
+    items = {
+        passage.key: Item(passage.document, first, list(passage.mentions))
+        for passage, first in zip(chosen, firsts, strict=True)
     }
-    write_json(output / SAMPLE, design)
+    sizes = [{"group": group, "size": len(members)} for (group, _), members in strata.items()]
+    Sample(fingerprint(store), by, sizes, documents, items).write(output)
     return sum(len(passage.text.split()) for passage in chosen)
-
-
-def _mentions(
-    store: Store, drawn: list[str], groups: dict[str, str]
-) -> tuple[dict[str, list[dict[str, Any]]], dict[str, Counter[str]]]:
-    """The mentions of the drawn documents, and the count of each class in each group."""
-    found = defaultdict(list)
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for part in store.parts("mentions", ["doc_id", "field", "start", "end", "label", *CODED_FACTS]):
-        for row in part.filter(pc.is_in(part["doc_id"], pa.array(drawn))).to_pylist():
-            found[row["doc_id"]].append(row)
-        for row in part.group_by(["doc_id", "label"]).aggregate([([], "count_all")]).to_pylist():
-            totals[groups[row["doc_id"]]][row["label"]] += row["count_all"]
-    return found, {
-        group: Counter(dict(sorted(own.items()))) for group, own in sorted(totals.items())
-    }
-
-
-def _passages(document: Document, mentions: list[dict[str, Any]]) -> Iterator[Passage]:
-    """All of the text, in runs of sentences that cut no mention."""
-    for name, text in document.texts.items():
-        own, words = [row for row in mentions if row["field"] == name], split_words(text)
-        runs = sentence_runs(words, _WORDS_PER_PASSAGE)
-        firsts = (n for first, last in runs for n in range(first, last, _LONGEST_PASSAGE))
-        inside = {at for row in own for at in range(row["start"] + 1, row["end"])}
-        cuts = [words.starts[n] for n in firsts if words.starts[n] not in inside]
-        for start, end in zip(cuts, [*cuts[1:], len(text)], strict=False):
-            within = (
-                Mention(m["start"] - start, m["end"] - start, m["label"])._replace(
-                    **{name: m[name] for name in CODED_FACTS if m[name]}
-                )
-                for m in own
-                if start <= m["start"] < end
-            )
-            note = ", ".join(filter(None, (document.id, document.date)))
-            yield Passage(text[start:end], tuple(within), document.id, document.date, note=note)

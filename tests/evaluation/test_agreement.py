@@ -1,11 +1,21 @@
 from dataclasses import replace
 from random import Random
 
+import krippendorff
+import numpy as np
 import openpyxl
 import pytest
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from spacy_pubent.evaluation.agreement import by_passage, kappas, merged, pairwise_f1
+from spacy_pubent.evaluation.agreement import (
+    UNRATED,
+    by_passage,
+    class_agreement,
+    fact_agreement,
+    krippendorff_alpha,
+    merged,
+    pairwise_f1,
+)
 from spacy_pubent.labels.formats import read_passages, write_passages
 from spacy_pubent.text.mentions import Mention, Passage
 
@@ -13,10 +23,10 @@ SPD, CDU = Mention(0, 3, "PARTY", "SPD"), Mention(4, 7, "PARTY")
 
 
 def versions(*mentions):
-    return {str(coder): Passage("SPD CDU ZDF", own) for coder, own in enumerate(mentions)}
+    return {str(coder): Passage("SPD CDU ZDF taz", given) for coder, given in enumerate(mentions)}
 
 
-def test_kappa_matches_statsmodels():
+def test_kappa_and_alpha_match_the_references():
     random = Random(0)
     truth = random.choices(["", "A", "B"], [5, 2, 1], k=300)
     ratings = [
@@ -27,16 +37,38 @@ def test_kappa_matches_statsmodels():
         str(coder): [
             Passage(
                 "x " * 300,
-                tuple(Mention(2 * n, 2 * n + 1, own) for n, own in enumerate(labels) if own),
+                tuple(Mention(2 * n, 2 * n + 1, c) for n, c in enumerate(labels) if c),
             )
         ]
         for coder, labels in enumerate(ratings)
     }
-    found = {label: kappa for _, label, kappa in kappas(by_passage(coders))}
+    found = {label: figures for _, label, *figures in class_agreement(by_passage(coders))}
     words = list(zip(*ratings, strict=True))
-    assert found["all"] == pytest.approx(fleiss_kappa(aggregate_raters(words)[0]))
-    binary = [[label == "B" for label in word] for word in words]
-    assert found["B"] == pytest.approx(fleiss_kappa(aggregate_raters(binary)[0]))
+    for label, units in (("all", words), ("B", [[c == "B" for c in word] for word in words])):
+        counts = aggregate_raters(units)[0]
+        alpha = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
+        assert found[label] == pytest.approx([fleiss_kappa(counts), alpha])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_alpha_matches_the_reference_where_ratings_are_missing(seed):
+    random = np.random.default_rng(seed)
+    shape, categories = (random.integers(20, 200), random.integers(2, 7)), random.integers(2, 9)
+    truth, guesses = random.integers(categories, size=(2, *shape))
+    ratings = np.where(random.random(shape) < random.random(), truth[:, :1], guesses)
+    ratings[random.random(shape) < 0.3] = UNRATED
+    reference = np.where(ratings == UNRATED, np.nan, ratings).T
+    expected = krippendorff.alpha(reference, level_of_measurement="nominal")
+    assert krippendorff_alpha(ratings) == pytest.approx(expected, abs=1e-12)
+
+
+def test_facts_are_compared_among_the_coders_who_gave_them():
+    def coded(*genders):
+        return tuple(Mention(4 * n, 4 * n + 3, "X", gender=g) for n, g in enumerate(genders))
+
+    passage = versions(coded("f", "m", "m", ""), coded("f", "m", "", ""), coded("", "", "", ""))
+    expected = krippendorff.alpha([[0, 1, 1], [0, 1, 2]], level_of_measurement="nominal")
+    assert list(fact_agreement([passage])) == [("gender", 3, pytest.approx(expected))]
 
 
 def test_pairwise_f1_by_level():
