@@ -140,7 +140,7 @@ def coverage(corpus: Corpus, size: int, coded: int, draws: int) -> tuple[NDArray
     """For each figure, the share of intervals that cover the truth, and their mean width."""
     samples, truth = corrected(corpus, np.random.default_rng(size), size, coded), truth_of(corpus)
     _, low, high = np.array([next(samples) for _ in range(draws)]).T
-    return ((low.T <= truth) & (truth <= high.T)).mean(axis=0), (high - low).mean(axis=1)
+    return ((truth >= low.T) & (truth <= high.T)).mean(axis=0), (high - low).mean(axis=1)
 
 
 def uncorrected(corpus: Corpus) -> tuple[NDArray, NDArray, NDArray]:
