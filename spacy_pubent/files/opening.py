@@ -43,6 +43,8 @@ class File:
 
     name: str
     stream: IO[bytes]
+    origin: Path | None = None
+    """The file on disk: this one, or the archive that holds it."""
 
     @property
     def suffix(self) -> str:
@@ -126,7 +128,8 @@ def open_files(name: str, path: Path) -> Iterator[File]:
     """The file itself, decompressed, or each member if it is an archive."""
     with path.open("rb") as stream:
         try:
-            yield from _Unpacker(path).files(File(name, stream), depth=0)
+            for file in _Unpacker(path).files(File(name, stream), depth=0):
+                yield File(file.name, file.stream, path)
         except (*DAMAGED, tarfile.TarError, RuntimeError) as error:  # The last is a password.
             raise PubentError(f"{path} cannot be unpacked ({error}). Unpack it first.") from None
 

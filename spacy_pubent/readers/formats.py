@@ -14,7 +14,11 @@ from spacy_pubent.readers.records import Problem, Records
 def read_records(file: File, given: Columns) -> Records:
     """The records in a file. One that is a single document fails by itself; others raise."""
     try:
-        if file.suffix in tables.SUFFIXES or file.suffix == ".txt" and tables.is_table(file, given):
+        if prose_files.is_parlamint(file):
+            yield from prose_files.prose_records(file)
+        elif (
+            file.suffix in tables.SUFFIXES or file.suffix == ".txt" and tables.is_table(file, given)
+        ):
             yield from tables.table_records(file, given)
         elif file.suffix in (".jsonl", ".ndjson", ".json"):
             yield from json_records(file, given)

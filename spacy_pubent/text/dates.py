@@ -10,7 +10,11 @@ DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day", "month", "year")
 Readings = dict[str, str]
 """A date's ISO string under each of the `ORDERS` in which it is valid."""
 
-_MONTHS = "jan|jän feb mär|mae|mar|mrz apr mai|may jun jul aug sep okt|oct nov dez|dec"
+# German and English, and the French and Dutch of Nexis's and Factiva's exports.
+_MONTHS = (
+    "jan|jän feb|fév mär|mae|mar|mrz|maa apr|avr mai|may|mei jun|juin jul|juil aug|aoû sep okt|oct "
+    "nov dez|dec|déc"
+)
 _MONTH = {short: n for n, names in enumerate(_MONTHS.split(), 1) for short in names.split("|")}
 _NAME = r"(?P<month>[^\W\d]{3,9})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -102,7 +106,7 @@ def _iso(year: str, month: str | None, day: str | None) -> str:
     if len(year) == 2:
         number += 2000 if number <= _LAST_SHORT_YEAR else 1900
     if month and not month.isdigit():
-        month = str(_MONTH.get(month[:3], 0))
+        month = str(_MONTH.get(month[:4]) or _MONTH.get(month[:3], 0))
     try:
         whole = date(number, int(month or 1), int(day or 1)).isoformat()
     except ValueError:

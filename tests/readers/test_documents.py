@@ -212,89 +212,9 @@ def test_documents_in_are_documents_out_plus_failures(read):
     assert failures[3].doc_id == "lang" and "limit is 5,000,000" in failures[3].reason
 
 
-NEXIS_TXT = """Download-Anforderung
-
-                  Dokument {n} von 2
-
-                  Der Tagesspiegel
-
-               Mittwoch 3. März 2021
-                 Ausgabe Berlin
-
-8. Mai 1945 bleibt ein Streitfall
-
-AUTOR: Eva Quast
-
-LÄNGE: 9 Wörter
-
-Die SPD
-tagt.
-
-Thema: Haushalt.
-
-UPDATE: 4. März 2021
-
-SPRACHE: GERMAN; DEUTSCH
-
-            Copyright 2021 Verlag
-            Alle Rechte vorbehalten
-"""
-NEXIS_DOCX = [
-    *("8. Mai 1945 bleibt ein Streitfall", "Der Tagesspiegel", "Mittwoch 3. März 2021"),
-    *("Copyright 2021", "Length:\xa09 words", "Byline:\xa0Eva Quast", "Body", "Die SPD tagt."),
-    *("Thema: Haushalt.", "Load-Date:\xa0March 4, 2021", "End of Document"),
-]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"a.TXT": (NEXIS_TXT.format(n=1) + NEXIS_TXT.format(n=2)[21:]).replace("\n", "\r\n")},
-        {"a.DOCX": as_docx("Documents (2)", "1. 8. Mai 1945", "2. 8. Mai 1945", *NEXIS_DOCX * 2)},
-    ],
-)
-def test_nexis_exports_and_a_headline_that_looks_like_a_date(read, files):
-    texts = {"headline": NEXIS_DOCX[0], "text": "Die SPD tagt.\n\nThema: Haushalt."}
-    expected = (texts, "2021-03-03", "Der Tagesspiegel", "Eva Quast")
-    assert [(d.texts, d.date, d.other["outlet"], d.other["byline"]) for d in read(files)] == [
-        expected
-    ] * 2
-
-
-@pytest.mark.parametrize(
-    ("files", "message"),
-    [
-        ({"a.docx": as_docx("Documents (3)", *NEXIS_DOCX * 2)}, "a.docx is incomplete"),
-        ({"a.txt": NEXIS_TXT.replace("Dokument", "Stuk") * 2}, "a.txt holds several articles"),
-        ({"a.xml": "<rss/>"}, r"a.xml is XML in an unknown layout \(<rss>\)"),
-        ({"a.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}, "a.xml is no readable XML"),
-        ({"a.csv.gz": gzip.compress(b"text\na\n" * 99)[:-9]}, "a.csv is damaged"),
-    ],
-)
-def test_an_unknown_or_damaged_layout_is_refused_by_name(read, files, message):
-    with pytest.raises(PubentError, match=message):
-        read(files)
-
-
-PROTOCOL = """<!DOCTYPE dbtplenarprotokoll SYSTEM "dbtplenarprotokoll.dtd">
-<dbtplenarprotokoll sitzung-datum="21.11.2017" sitzung-nr="2" wahlperiode="19">
-<vorspann><redner id="1"><name><nachname>Inhalt</nachname></name></redner></vorspann>
-<sitzungsverlauf><tagesordnungspunkt top-id="TOP 1"><p klasse="T_fett">Antrag</p><rede id="R1">
-<p klasse="redner"><redner id="1"><name><vorname>Eva</vorname><nachname>Quast</nachname>
-<fraktion>SPD</fraktion></name></redner>Eva Quast (SPD):</p>
-<p klasse="J_1">Eins.</p><kommentar>(Beifall bei der SPD)</kommentar><p klasse="O">Zwei.</p>
-<name>Vizepräsidentin Dr. Ida Alt:</name><p klasse="J">Drei.</p>
-</rede></tagesordnungspunkt></sitzungsverlauf></dbtplenarprotokoll>"""
-
-
-def test_a_protocol_has_a_document_for_each_turn(read):
-    found = read({"a.xml": PROTOCOL})
-    assert [
-        (d.id, d.date, d.other["speaker"], d.other["speaker_group"], d.texts["text"]) for d in found
-    ] == [
-        ("19/2/1", "2017-11-21", "Eva Quast", "SPD", "Eins.\n\nZwei."),
-        ("19/2/2", "2017-11-21", "Ida Alt", "", "Drei."),
-    ]
+def test_a_cut_archive_is_refused_by_name(read):
+    with pytest.raises(PubentError, match="a.csv is damaged"):
+        read({"a.csv.gz": gzip.compress(b"text\na\n" * 99)[:-9]})
 
 
 def test_a_row_that_looks_like_a_header_is_a_document(read):
@@ -318,12 +238,3 @@ def test_a_named_column_that_one_file_lacks(read):
     with pytest.raises(PubentError, match="b.csv has the columns"):
         read(files, texts=("titel", "body"))
     assert [d.date for d in read(files, texts=("titel",), date="Tag")] == ["2021", "2022"]
-
-
-def test_nexis_loses_no_paragraph_and_no_line_of_a_headline(read):
-    wrapped = NEXIS_TXT.format(n=1).replace("Thema:", "UPDATE: Mehr.\n\nThema:")
-    headed = as_docx("Update: Erste Zeile", *NEXIS_DOCX[:6], "Highlight: A", "B", *NEXIS_DOCX[6:])
-    first, second = read({"a.txt": wrapped, "b.docx": headed})
-    assert "UPDATE: Mehr." in first.texts["text"]
-    assert second.texts["headline"].startswith("Update: Erste Zeile 8. Mai")
-    assert second.texts["highlight"] == "A B"

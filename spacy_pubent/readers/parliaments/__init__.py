@@ -1,0 +1,1 @@
+"""Parliamentary records, with a document for each turn of a speaker."""
