@@ -5,12 +5,12 @@ class PubentError(ValueError):
     """A fault in the input or the set-up. The message names the place and the remedy."""
 
 
-def check_format(found: object, supported: int, what: str) -> None:
-    """Refuse stored data that was written in a format this release does not know."""
-    if found != supported:
+def check_format(found: object, newest: int, what: str) -> None:
+    """Refuse stored data in an unknown format. Every version from 1 to `newest` is known."""
+    if found not in range(1, newest + 1):
         raise PubentError(
-            f"{what} has format version {found}, but this spacy-pubent reads version "
-            f"{supported}. Upgrade spacy-pubent."
+            f"{what} has format version {found}, but this spacy-pubent reads none after version "
+            f"{newest}. Upgrade spacy-pubent."
         )
 
 

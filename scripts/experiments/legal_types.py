@@ -10,8 +10,8 @@ from scripts.experiments.published_corpora import Corpus
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.scores import Score
-from spacy_pubent.pipeline.typer import THRESHOLD, Typer
 from spacy_pubent.subtypes.definitions import OTHER, corrected, read_types
+from spacy_pubent.subtypes.typer import Typer
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.pairs import Pair
 from spacy_pubent.text.words import split_words
@@ -20,10 +20,10 @@ from spacy_pubent.training.typers import pre_tuned, train_typer
 CORPUS = Corpus("legal-ner", dev="data/ler_dev.conll", test="data/ler_test.conll")
 EXAMPLES, CORRECTIONS = 12, 10
 REVIEWED, WRONG_SHARE = 1200, 0.1
-Example = tuple[Pair, str]
+TypedPair = tuple[Pair, str]
 
 
-def items(split: str, assets: Path) -> list[Example]:
+def read_examples(split: str, assets: Path) -> list[TypedPair]:
     """The mentions in random order, and among them capitalised words that are none."""
     random, right, wrong = Random(0), [], []
     for passage in CORPUS.read(split, assets):
@@ -37,24 +37,24 @@ def items(split: str, assets: Path) -> list[Example]:
     return random.sample(found, len(found))
 
 
-def first_of_each(found: Sequence[Example], most: int) -> list[Example]:
+def first_of_each(found: Sequence[TypedPair], most: int) -> list[TypedPair]:
     by_type = defaultdict(list)
-    for item in found:
-        by_type[item[1]].append(item)
-    return [item for own in by_type.values() for item in own[:most]]
+    for pair, name in found:
+        by_type[name].append((pair, name))
+    return [example for examples in by_type.values() for example in examples[:most]]
 
 
-def answers(typer: Typer, found: Sequence[Example]) -> list[str]:
-    return [name for name, _ in typer([p for p, _ in found], [""] * len(found), THRESHOLD)]
+def answers(typer: Typer, found: Sequence[TypedPair]) -> list[str]:
+    return [name for name, _ in typer([p for p, _ in found], [""] * len(found))]
 
 
-def nearest_example(typer: Typer, found: Sequence[Example]) -> list[str]:
-    own = typer.likeness
-    nearest = ((own.examples @ own.vector(pair)).argmax() for pair, _ in found)
-    return [typer.types[own.types[position]].name for position in nearest]
+def nearest_example(typer: Typer, found: Sequence[TypedPair]) -> list[str]:
+    likeness = typer.likeness
+    nearest = ((likeness.examples @ likeness.vector(pair)).argmax() for pair, _ in found)
+    return [typer.types[likeness.types[position]].name for position in nearest]
 
 
-def scores(found: Sequence[Example], given: list[str]) -> list[float]:
+def scores(found: Sequence[TypedPair], given: list[str]) -> list[float]:
     """Micro F1 over the types, and the share of wrong mentions that were rejected."""
     pairs = [(gold, answer) for (_, gold), answer in zip(found, given, strict=True)]
     right = sum(gold == answer != OTHER for gold, answer in pairs)
@@ -66,17 +66,17 @@ def scores(found: Sequence[Example], given: list[str]) -> list[float]:
 def main(
     types: Path, assets: Path, cache: Path, report: Path, encoder: str = "", tested: int = 1500
 ) -> None:
-    """Examples and corrections come from the corpus's dev split, the only other one in use."""
-    pool, test = items("dev", assets), items("test", assets)[:tested]
-    examples = first_of_each([item for item in pool if item[1] != OTHER], EXAMPLES)
-    rest = [item for item in pool if item not in examples]
+    """Score the typer on the test split. Its examples and corrections come from the dev split."""
+    pool, test = read_examples("dev", assets), read_examples("test", assets)[:tested]
+    examples = first_of_each([example for example in pool if example[1] != OTHER], EXAMPLES)
+    rest = [example for example in pool if example not in examples]
     reviewed, dev = rest[:REVIEWED], rest[REVIEWED:][: tested // 3]
-    own, rows = corrected(read_types(str(types)), examples), []
+    defined, rows = corrected(read_types(str(types)), examples), []
     for stage in (f"{EXAMPLES} examples a type", f"and {CORRECTIONS} corrected errors a type"):
-        plain = Typer(own)
+        plain = Typer(defined)
         systems = [("nearest example", nearest_example, plain), ("typer", answers, plain)]
         if encoder:
-            verified = train_typer(pre_tuned(encoder, assets, cache), own)
+            verified = train_typer(pre_tuned(encoder, assets, cache), defined)
             systems.append(("typer with verifier", answers, verified))
         for name, answer, typer in systems:
             start = perf_counter()
@@ -86,8 +86,10 @@ def main(
                 [stage, name, scores(dev, answer(typer, dev))[0], *scores(test, given), speed]
             )
         given = answers(plain, reviewed)
-        errors = [item for item, answer in zip(reviewed, given, strict=True) if item[1] != answer]
-        own = corrected(own, first_of_each(errors, CORRECTIONS))
+        errors = [
+            example for example, answer in zip(reviewed, given, strict=True) if example[1] != answer
+        ]
+        defined = corrected(defined, first_of_each(errors, CORRECTIONS))
     header = ["training", "system", "dev F1", "test F1", "wrong ones rejected", "mentions a second"]
     save(report, table(header, rows))
 

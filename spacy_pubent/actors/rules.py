@@ -174,7 +174,7 @@ class Rules:
             first += 2
         for index in range(first, min(first + _LONGEST_NAME, len(words))):
             form, other = words.forms[index], starting_at.get(index)
-            if words.gaps[index] in (GLUED, LINE, PARAGRAPH) or (other and other.rule != DOUBTFUL):
+            if words.gaps[index] in (GLUED, PARAGRAPH) or (other and other.rule != DOUBTFUL):
                 break
             is_listed = form in self.knowledge.first_names or form in self.index.surnames
             if words.gaps[index] == LINE and not is_listed:  # The office may end a headline.

@@ -39,16 +39,15 @@ def choose(
     from spacy_pubent.labels.formats import check_new, write_passages
     from spacy_pubent.pipeline.loading import load_pipeline
     from spacy_pubent.pipeline.recognizer import tagger_of
-    from spacy_pubent.pipeline.typer import THRESHOLD, TyperPipe
+    from spacy_pubent.pipeline.typer import load_typer
     from spacy_pubent.readers.columns import NONE, Columns
     from spacy_pubent.readers.documents import Document, Documents, files_source
-    from spacy_pubent.subtypes.definitions import OTHER
     from spacy_pubent.training.choosing import most_doubtful, random_sentences, typed
 
     check_new(output)
     tagger = tagger_of(load_pipeline(model))
-    typer = TyperPipe("pubent_typer", types, THRESHOLD) if types else None
-    names = [*dict.fromkeys([*(t.name for t in typer.typer.types), OTHER])] if typer else []
+    typer = load_typer(types) if types else None
+    names = typer.names if typer else ()
     columns = Columns(tuple(text_column or ()), NONE, NONE)
     entries = Documents(
         files_source([file for path in inputs for file in paths_in(path)], columns), columns
@@ -146,11 +145,12 @@ def train_typer(
     """Train `pubent_typer` on its types' examples and on your corrections."""
     from spacy_pubent.labels.formats import read_passages
     from spacy_pubent.pipeline.storage import write_files
-    from spacy_pubent.pipeline.typer import THRESHOLD, Typer, TyperPipe
+    from spacy_pubent.pipeline.typer import load_typer
     from spacy_pubent.subtypes.definitions import corrected, corrections_in
+    from spacy_pubent.subtypes.typer import Typer
 
     check_empty(output)
-    defined = TyperPipe("pubent_typer", types, THRESHOLD).typer.types
+    defined = load_typer(types).types
     defined = corrected(defined, corrections_in(read_passages(corrections or ()), defined))
     if verifier:
         from spacy_pubent.training import typers

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,17 @@ class WordTagger:
         """Divides the logits, so that a mention's score is how often such mentions are right."""
         self.class_weights: list[float] = []
         self.pieces: PieceTokenizer | None = None
-        self.rules: Rules | None = None
+        self._gazetteer: bytes | None = None
+
+    @cached_property
+    def rules(self) -> Rules | None:
+        """The source of the hints. A stored gazetteer is indexed on first use."""
+        return Rules(Knowledge.from_gazetteer(self._gazetteer)) if self._gazetteer else None
+
+    @property
+    def model_files(self) -> tuple[str, ...]:
+        """The names of the files that hold the encoder and its tokenizer."""
+        return _TOKENIZER, *self.encoder.file_names
 
     @property
     def encoder(self) -> Encoder:
@@ -188,8 +199,8 @@ class WordTagger:
             parts = (settings.get(name, ()) for name in ("labels", "hidden", "roles"))
             self.scheme, self.temperature = Scheme(*map(tuple, parts)), settings["temperature"]
             self.class_weights = settings.get("class_weights", [])
-        gazetteer = files.get(_GAZETTEER)
-        self.rules = Rules(Knowledge.from_gazetteer(bytes(gazetteer))) if gazetteer else None
+        self._gazetteer = files.get(_GAZETTEER)
+        vars(self).pop("rules", None)
         screener = under_prefix(_SCREENER, files)
         self.screener = served_tagger(screener, COMPACT_WINDOW) if screener else None
         if _TOKENIZER in files:

@@ -39,6 +39,7 @@ _BATCHES_AT_ONCE = 1
 @Language.factory(
     "pubent",
     assigns=["doc.spans", "doc.ents", "token.ent_iob", "token.ent_type"],
+    retokenizes=True,
     default_config={
         "model": {"@architectures": "pubent.OnnxEncoder.v1"},
         "window": COMPACT_WINDOW,
@@ -70,7 +71,7 @@ def make_recognizer(
         raise PubentError(f"'{name}' needs a cascade from 0, which is none, to below 1.")
     tagger = WordTagger(model, window, context, threshold, hint_dropout, cascade)
     recognizer = Recognizer(nlp.vocab, tagger, name, scorer)
-    # A saved pipeline goes on to replace these files, which are only mapped so far.
+    # A saved pipeline goes on to replace these files, which are not parsed until they are used.
     return recognizer if recognizer.is_trainable else recognizer.from_disk(COMPACT)
 
 
@@ -198,6 +199,9 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         if drop_layers:
             encoder.network().drop_layers(drop_layers)
         tagger.rules = Rules(Knowledge.from_gazetteer(Path(gazetteer))) if gazetteer else None
+
+    def part_of(self, file_name: str) -> str:
+        return "model" if file_name in self.tagger.model_files else super().part_of(file_name)
 
     def to_files(self) -> Files:
         return self.tagger.to_files()

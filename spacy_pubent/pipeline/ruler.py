@@ -1,5 +1,6 @@
 """The component `pubent_ruler`: the paper's baseline."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.patterns import entity_ruler_patterns
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.models.encoder import Files
+from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
 from spacy_pubent.pipeline.spans import text_of, write_mentions
-from spacy_pubent.pipeline.storage import StoredAsFiles
+from spacy_pubent.pipeline.storage import BuiltFromSources
 from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
 from spacy_pubent.text.words import split_words
 
@@ -24,40 +26,61 @@ _GAZETTEER, _PATTERNS = "gazetteer.json", "patterns.json"
 @Language.factory(
     "pubent_ruler",
     assigns=["doc.spans", "doc.ents", "token.ent_iob", "token.ent_type", "token.ent_id"],
-    default_config={"gazetteer": None, "names": None},
+    retokenizes=True,
+    default_config={"gazetteer": None, "names": None, "scorer": {"@scorers": "pubent.scorer.v1"}},
+    default_score_weights=SCORE_WEIGHTS,
 )
-def make_ruler(nlp: Language, name: str, gazetteer: str | None, names: str | None) -> "Ruler":
-    return Ruler(nlp, name, gazetteer, names)
+def make_ruler(
+    nlp: Language, name: str, gazetteer: str | None, names: str | None, scorer: Callable | None
+) -> "Ruler":
+    return Ruler(nlp, name, gazetteer, names, scorer)
 
 
-class Ruler(StoredAsFiles, EntityRuler):
+class Ruler(BuiltFromSources, EntityRuler):
     """An `EntityRuler` that applies the five rules besides any patterns that are added to it.
 
     `gazetteer` is a built gazetteer to use in place of the starter; `names` is a CSV of names to
-    add and remove. Both are read on first use, so a saved pipeline opens without them.
+    add and remove.
     """
 
-    def __init__(self, nlp: Language, name: str, gazetteer: str | None, names: str | None) -> None:
-        EntityRuler.__init__(self, nlp, name)
-        self._gazetteer_path, self._names_path = gazetteer, names
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        gazetteer: str | None,
+        names: str | None,
+        scorer: Scorer | None = None,
+    ) -> None:
+        BuiltFromSources.__init__(self, name, {"gazetteer": gazetteer, "names": names})
+        EntityRuler.__init__(self, nlp, name, scorer=scorer)
 
     @cached_property
     def rules(self) -> Rules:
-        built, names = self._gazetteer_path, self._names_path
-        gazetteer = Knowledge.from_gazetteer(Path(built)) if built else Knowledge.starter()
-        return Rules(gazetteer.with_names_first(Path(names)) if names else gazetteer)
+        gazetteer, names = self.sources["gazetteer"], self.sources["names"]
+        if _GAZETTEER in self.saved and not self.is_new("gazetteer"):
+            knowledge = Knowledge.from_gazetteer(self.saved[_GAZETTEER])
+            names = names if self.is_new("names") else None
+        else:
+            knowledge = (
+                Knowledge.from_gazetteer(Path(gazetteer)) if gazetteer else Knowledge.starter()
+            )
+        return Rules(knowledge.with_names_first(Path(names)) if names else knowledge)
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted({*super().labels, *LABELS}))
 
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
+
     def match(self, doc: Doc) -> list[Mention]:
         """Added patterns come first; the rules fill the rest of the text."""
         added = []
         for key, start, end in super().match(doc) if len(self) else ():
-            label, entity = self._split_label(doc.vocab.strings[key])
+            label, _, entity = doc.vocab.strings[key].partition(self.ent_id_sep)
             span = doc[start:end]
-            added.append(Mention(span.start_char, span.end_char, label, actor=entity or ""))
+            added.append(Mention(span.start_char, span.end_char, label, actor=entity))
         words = split_words(text_of(doc))
         found = [
             Mention(
@@ -78,13 +101,14 @@ class Ruler(StoredAsFiles, EntityRuler):
         return [*self.patterns, *entity_ruler_patterns(self.rules)]
 
     def to_files(self) -> Files:
-        return {
+        return super().to_files() | {
             _GAZETTEER: self.rules.knowledge.to_gazetteer(),
             _PATTERNS: srsly.json_dumps(self.patterns).encode(),
         }
 
     def from_files(self, files: Files) -> None:
-        self.rules = Rules(Knowledge.from_gazetteer(bytes(files[_GAZETTEER])))
+        super().from_files(files)
+        vars(self).pop("rules", None)
         self.clear()
-        if patterns := srsly.json_loads(bytes(files[_PATTERNS])):
+        if patterns := srsly.json_loads(files.get(_PATTERNS, b"[]")):
             self.add_patterns(patterns)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -15,19 +16,24 @@ from spacy_pubent.text.spelling import fold
 Scorer = Callable[..., dict[str, Any]]
 SCORE_WEIGHTS = {"pubent_f": 1.0, "pubent_p": 0.0, "pubent_r": 0.0, "pubent_per_type": None}
 LINK_SCORE_WEIGHTS = {"pubent_link_f": 0.0, "pubent_link_p": None, "pubent_link_r": None}
+TYPE_SCORE_WEIGHTS = {"pubent_type_acc": 0.0}
 
 
 def score_mentions(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-    """Strict scores by character offsets. References without annotation are skipped."""
+    """Strict scores by character offsets. References without annotation are skipped.
+
+    `spacy evaluate` prints only `ents_*`. Those are spaCy's scores of all of `doc.ents`, and so
+    the same that an `ner` in the pipeline reports.
+    """
+    examples = [example for example in examples if is_annotated(example.reference)]
+    if not examples:
+        return dict.fromkeys(SCORE_WEIGHTS)
     tally = Tally()
     for example in examples:
-        if is_annotated(example.reference):
-            labelled = [m for m in read_mentions(example.reference) if m.label != OTHER_PERSON]
-            tally.add(labelled, read_mentions(example.predicted))
-    if not tally.documents:
-        return dict.fromkeys(SCORE_WEIGHTS)
+        labelled = [m for m in read_mentions(example.reference) if m.label != OTHER_PERSON]
+        tally.add(labelled, read_mentions(example.predicted))
     micro, per_type = tally.micro(), {label: tally.of(label) for label in tally.labels}
-    return {
+    return get_ner_prf(map(_without_other_persons, examples)) | {
         "pubent_p": micro.precision,
         "pubent_r": micro.recall,
         "pubent_f": micro.f1,
@@ -36,6 +42,30 @@ def score_mentions(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]
             for label, score in per_type.items()
         },
     }
+
+
+def _without_other_persons(example: Example) -> Example:
+    """No component reports that class, so a reference's spans of it are no misses."""
+    if not any(entity.label_ == OTHER_PERSON for entity in example.reference.ents):
+        return example
+    reference = example.reference.copy()
+    hidden = [entity for entity in reference.ents if entity.label_ == OTHER_PERSON]
+    reference.set_ents([], outside=hidden, default="unmodified")
+    return Example(example.predicted, reference)
+
+
+def score_types(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    """The share of the reference's spans with a `pubent_type` that are found and get that type."""
+    are_right = []
+    for example in examples:
+        predicted = _types(example.predicted)
+        are_right += [predicted.get(key) == name for key, name in _types(example.reference).items()]
+    return {"pubent_type_acc": sum(are_right) / len(are_right) if are_right else None}
+
+
+def _types(doc: Doc) -> dict[tuple[int, int], str]:
+    spans = doc.spans.get(SPANS_KEY, doc.ents)
+    return {(s.start_char, s.end_char): s._.pubent_type for s in spans if s._.pubent_type}
 
 
 def score_links(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -61,6 +91,11 @@ def _actors(doc: Doc) -> list[Mention]:
         Mention(span.start_char, span.end_char, span.label_, span._.pubent_actor or span.id_)
         for span in doc.spans.get(SPANS_KEY, doc.ents)
     ]
+
+
+def build_type_scorer() -> Scorer:
+    """`pubent.type_scorer.v1`."""
+    return score_types
 
 
 def build_link_scorer() -> Scorer:

@@ -1,6 +1,6 @@
 """The one place that writes mentions to a `Doc`, and reads them back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.attrs import ORTH, SPACY
@@ -9,6 +9,7 @@ from spacy.util import filter_spans
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Link
+from spacy_pubent.pipeline.retokenizing import MentionGroup, is_analysed, split_tokens
 from spacy_pubent.text.mentions import Mention
 
 SPANS_KEY = "pubent"
@@ -59,8 +60,14 @@ def our_spans(doc: Doc, reader: str) -> SpanGroup:
     return doc.spans[SPANS_KEY]
 
 
-def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
-    """Replace our spans in `doc.spans` and `doc.ents`. Entities that do not overlap ours stay."""
+def write_mentions(doc: Doc, mentions: Sequence[Mention]) -> None:
+    """Replace our spans in `doc.spans` and `doc.ents`. Entities that do not overlap ours stay.
+
+    A token that a mention ends in is split. Once tokens are analysed, the span is widened instead.
+    """
+    misaligned = [m for m in mentions if doc.char_span(m.start, m.end) is None]
+    if misaligned and not is_analysed(doc):
+        split_tokens(doc, [edge for m in misaligned for edge in (m.start, m.end)])
     stale = {(span.start, span.end, span.label) for span in doc.spans.get(SPANS_KEY, ())}
     # Span extensions are keyed by offsets alone, so a new span would inherit an old one's values.
     for key in [key for key in doc.user_data if _is_our_span_value(key)]:
@@ -85,8 +92,8 @@ def write_mentions(doc: Doc, mentions: Iterable[Mention]) -> None:
         if (entity.start, entity.end, entity.label) not in stale
         and covered.isdisjoint(range(entity.start, entity.end))
     ]
-    doc.spans[SPANS_KEY] = spans
-    # Two mentions inside one of the user's tokens both stay in the group; `ents` has room for one.
+    doc.spans[SPANS_KEY] = MentionGroup(doc, SPANS_KEY, spans)
+    # Two mentions inside one analysed token both stay in the group; `ents` has room for one.
     doc.set_ents(others + filter_spans(spans))
 
 
@@ -108,7 +115,7 @@ def write_links(doc: Doc, links: Sequence[Link]) -> None:
 
 
 def link_values(link: Link) -> tuple[object, ...]:
-    """As `LINK_VALUES` names them, with None for what is not known."""
+    """The link's values in the order of `LINK_VALUES`, with None for what is not known."""
     name, key = (link.actor.name, link.actor.facts.id) if link.actor else ("", "")
     candidates = tuple((a.facts.id or None, a.name, round(p, 4)) for a, p in link.candidates)
     facts = (link.party or None, link.gender or None, link.country or None)

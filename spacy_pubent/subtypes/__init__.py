@@ -1,1 +1,1 @@
-"""The typer's finer types, and how much a mention is like each."""
+"""Finer types of mentions: their definitions, and the typer that tells them apart."""

@@ -40,7 +40,7 @@ class FineType:
 
 
 def read_types(source: str | dict[str, Any]) -> list[FineType]:
-    """From a YAML or JSON file, from the same as a dict, or the shipped ones."""
+    """Read types from a YAML or JSON file, from a dict of that form, or the shipped ones."""
     if isinstance(source, dict):
         return _parsed(source, "The setting `types`")
     path = Path(__file__).parent / "data" / "dboes_types.yml" if source == SHIPPED else Path(source)
@@ -63,20 +63,20 @@ def _is_valid(key: str, value: Any) -> bool:
 
 def _parsed(stored: Any, place: str) -> list[FineType]:
     types = []
-    for name, own in stored.items() if isinstance(stored, dict) else ():
-        is_valid = isinstance(own, dict) and all(_is_valid(*field) for field in own.items())
-        if not is_valid or not own.keys() - {"label"}:
+    for name, fields in stored.items() if isinstance(stored, dict) else ():
+        is_valid = isinstance(fields, dict) and all(_is_valid(*field) for field in fields.items())
+        if not is_valid or not fields.keys() - {"label"}:
             raise PubentError(f"{place}: the type '{name}' cannot be read. Write it as\n{_VALID}")
-        label, examples = standard_label(own.get("label", "")), own.get("examples", ())
-        texts = own.get("definition", ""), tuple(own.get("synonyms", ()))
+        label, examples = standard_label(fields.get("label", "")), fields.get("examples", ())
+        texts = fields.get("definition", ""), tuple(fields.get("synonyms", ()))
         types.append(FineType(str(name), label, *texts, tuple(map(_example, examples))))
-    if not any(own.name != OTHER for own in types):
+    if not any(fine_type.name != OTHER for fine_type in types):
         raise PubentError(f"{place} has no types. Write each as\n{_VALID}")
     return types
 
 
 def _example(written: str) -> Pair:
-    """Without [[ ]], all of it is the mention."""
+    """Parse an example whose mention is marked by [[ ]]. Without those, it is all mention."""
     before, target, after = (
         match.groups() if (match := _MARKED.match(written)) else ("", written, "")
     )
@@ -84,27 +84,29 @@ def _example(written: str) -> Pair:
 
 
 def stored_types(types: Iterable[FineType]) -> dict[str, Any]:
-    """What `read_types` reads."""
+    """The types as a dict that `read_types` reads."""
     return {
-        own.name: {
-            "label": own.label,
-            "definition": own.definition,
-            "synonyms": list(own.synonyms),
-            "examples": [f"{e.before} [[{e.target}]] {e.after}".strip() for e in own.examples],
+        fine_type.name: {
+            "label": fine_type.label,
+            "definition": fine_type.definition,
+            "synonyms": list(fine_type.synonyms),
+            "examples": [
+                f"{e.before} [[{e.target}]] {e.after}".strip() for e in fine_type.examples
+            ],
         }
-        for own in types
+        for fine_type in types
     }
 
 
 def corrected(types: Sequence[FineType], corrections: Iterable[tuple[Pair, str]]) -> list[FineType]:
     """The types with more examples, each given with the name of its type."""
-    by_name = {own.name.casefold(): own for own in types}
+    by_name = {fine_type.name.casefold(): fine_type for fine_type in types}
     for pair, name in corrections:
-        own = by_name.get(name.casefold(), FineType(OTHER))
+        fine_type = by_name.get(name.casefold(), FineType(OTHER))
         for key, other in by_name.items():
             by_name[key] = replace(other, examples=tuple(e for e in other.examples if e != pair))
-        kept = (example for example in own.examples if example != pair)
-        by_name[own.name.casefold()] = replace(own, examples=(*kept, pair))
+        kept = (example for example in fine_type.examples if example != pair)
+        by_name[fine_type.name.casefold()] = replace(fine_type, examples=(*kept, pair))
     return list(by_name.values())
 
 
@@ -112,7 +114,7 @@ def corrections_in(
     passages: Sequence[Passage], types: Sequence[FineType]
 ) -> list[tuple[Pair, str]]:
     """Every reviewed mention that has a type, and as `other` those that are none."""
-    names = [*dict.fromkeys([*(own.name for own in types), OTHER])]
+    names = [*dict.fromkeys([*(fine_type.name for fine_type in types), OTHER])]
     typed = [
         (passage, mention) for passage in passages for mention in passage.mentions if mention.type
     ]

@@ -45,15 +45,20 @@ def _features(pair: Pair) -> dict[str, set[str]]:
 
 
 class Likeness:
-    """`examples` has one list for each type."""
+    """Scores a mention against each type. `examples` has one list for each type."""
 
     def __init__(self, examples: Sequence[Sequence[Pair]]) -> None:
-        pairs = [pair for own in examples for pair in own]
-        counts = Counter((g, f) for p in pairs for g, own in _features(p).items() for f in own)
+        pairs = [pair for of_type in examples for pair in of_type]
+        counts = Counter(
+            (group, feature)
+            for pair in pairs
+            for group, features in _features(pair).items()
+            for feature in features
+        )
         self._columns = {key: column for column, key in enumerate(sorted(counts))}
         self._rarity = {key: log(1 + len(pairs) / count) for key, count in counts.items()}
         self._unseen = log(1 + len(pairs))
-        self.types = np.repeat(np.arange(len(examples)), [len(own) for own in examples])
+        self.types = np.repeat(np.arange(len(examples)), list(map(len, examples)))
         self.examples = np.stack([self.vector(pair) for pair in pairs])
         kernel = (self.examples @ self.examples.T).astype(np.float64) + _RIDGE * np.eye(len(pairs))
         duals = np.linalg.solve(kernel, np.eye(len(examples))[self.types])
@@ -61,8 +66,8 @@ class Likeness:
 
     def _sparse(self, pair: Pair) -> tuple[list[int], Floats]:
         columns, values = [], []
-        for group, own in _features(pair).items():
-            keys = [(group, feature) for feature in sorted(own)]
+        for group, features in _features(pair).items():
+            keys = [(group, feature) for feature in sorted(features)]
             length = sqrt(sum(self._rarity.get(key, self._unseen) ** 2 for key in keys))
             for key in filter(self._columns.__contains__, keys):
                 columns.append(self._columns[key])

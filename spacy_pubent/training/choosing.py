@@ -11,8 +11,8 @@ from spacy.util import minibatch
 
 from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.tagging import WordTagger
-from spacy_pubent.pipeline.typer import TyperPipe
 from spacy_pubent.readers.documents import Document
+from spacy_pubent.subtypes.typer import Typer
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
@@ -22,6 +22,7 @@ _LEAST_DOUBT = 0.02
 
 
 def random_sentences(documents: Iterable[Document], count: int, seed: int) -> list[Passage]:
+    """Draw up to `count` different sentences, of a length that suits labelling, in one pass."""
     random = Random(seed)
 
     def sentences() -> Iterable[Passage]:
@@ -38,7 +39,10 @@ def random_sentences(documents: Iterable[Document], count: int, seed: int) -> li
 
 
 def most_doubtful(tagger: WordTagger, pool: list[Passage], count: int) -> list[Passage]:
-    """With the model's mentions. A word's doubt counts half after each sentence that has it."""
+    """Choose the `count` passages of most doubt, and give them the model's mentions.
+
+    A word's doubt is halved for each chosen passage that already has it.
+    """
     doubts: list[dict[str, float]] = []
     labelled = []
     for passages in minibatch(pool, 256):
@@ -67,7 +71,8 @@ def most_doubtful(tagger: WordTagger, pool: list[Passage], count: int) -> list[P
     return chosen
 
 
-def typed(passage: Passage, typer: TyperPipe) -> Passage:
+def typed(passage: Passage, typer: Typer) -> Passage:
+    """The passage with a finer type on each mention."""
     types = typer.types_of(passage.text, passage.mentions)
     pairs = zip(passage.mentions, types, strict=True)
     return replace(passage, mentions=tuple(m._replace(type=name) for m, (name, _) in pairs))

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.archives import read_members
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.pipeline.typer import Typer
 from spacy_pubent.subtypes.definitions import OTHER, FineType
+from spacy_pubent.subtypes.typer import Typer
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.pairs import FITS, Pair
 from spacy_pubent.training.fitting import Schedule, fit, kept, untrained
@@ -23,7 +23,7 @@ _ROUNDS = 3
 
 
 def sense_pairs(assets: Path) -> list[Passage]:
-    """WiC-TSV in German: is the word used in this sense?"""
+    """Read the German WiC-TSV, whose pairs ask whether a word is used in a given sense."""
     files = dict(read_members("wic-tsv-de", assets, r"wic_tsv_de/Training/\w+\.txt"))
     names = ("examples", "definitions", "hypernyms", "labels")
     columns = (
@@ -41,7 +41,7 @@ def sense_pairs(assets: Path) -> list[Passage]:
 
 
 def pre_tuned(encoder: str, assets: Path, cache: Path) -> Language:
-    """It does not depend on the types, so it is trained once and kept."""
+    """The encoder tuned on word senses. That does not depend on the types, so it is cached."""
 
     def train() -> Language:
         pairs, nlp = sense_pairs(assets), untrained(encoder, [FITS])
@@ -52,16 +52,18 @@ def pre_tuned(encoder: str, assets: Path, cache: Path) -> Language:
 
 
 def train_typer(nlp: Language, types: Sequence[FineType]) -> Typer:
-    """Each example is a yes for its type, and a no for others that its class could have."""
+    """Train a verifier: each example is a yes for its type, and a no for some rival types."""
     random, pairs = Random(0), []
-    for own in list(types) * _ROUNDS:
-        rivals = [t for t in types if t is not own and t.name != OTHER]
-        rivals = [t for t in rivals if not own.label or t.divides(own.label)] or rivals
-        for example in own.examples:
-            asked = [own] * (own.name != OTHER) + random.sample(
-                rivals, min(_NEGATIVES, len(rivals))
-            )
-            pairs += [example._replace(description=t.description).passage(t is own) for t in asked]
+    for right in list(types) * _ROUNDS:
+        rivals = [t for t in types if t is not right and t.name != OTHER]
+        rivals = [t for t in rivals if not right.label or t.divides(right.label)] or rivals
+        for example in right.examples:
+            asked = random.sample(rivals, min(_NEGATIVES, len(rivals)))
+            if right.name != OTHER:
+                asked.insert(0, right)
+            pairs += [
+                example._replace(description=t.description).passage(t is right) for t in asked
+            ]
     if not pairs:
         raise PubentError("The types have no examples. Give each about ten.")
     fit(nlp, pairs, _TUNING)

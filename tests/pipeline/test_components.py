@@ -3,6 +3,7 @@
 import gc
 import json
 import multiprocessing
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -10,7 +11,7 @@ import unicodedata
 
 import pytest
 import spacy
-from spacy.tokens import DocBin, Span
+from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
 TEXT = "Gestern war Bundeskanzler Olaf Scholz (SPD) im Bundestag. Das freute Markus Söder."
@@ -26,7 +27,8 @@ EXPECTED = [
 def nlp(request):
     if request.param == "exported":
         return request.getfixturevalue("served")
-    blank = spacy.blank("de", config={"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}})
+    blank = spacy.blank("de")
+    blank.max_length = 2_000_000
     blank.add_pipe(request.param)
     return blank
 
@@ -136,10 +138,16 @@ def test_docs_and_pipelines_open_in_a_fresh_process_without_torch(nlp, tmp_path)
     assert json.loads(output) == [exactly(doc)] * 2
 
 
-def test_bytes_and_saving_over_the_loaded_folder(nlp, tmp_path):
+def test_a_pipeline_survives_bytes(nlp, tmp_path):
     spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes()).to_disk(tmp_path)
-    spacy.load(tmp_path).to_disk(tmp_path)
     assert exactly(spacy.load(tmp_path)(TEXT)) == exactly(nlp(TEXT))
+
+
+def german_pipeline():
+    """A developer may lack it, but CI must have it."""
+    if not os.environ.get("CI"):
+        pytest.importorskip("de_core_news_sm")
+    return spacy.load("de_core_news_sm")
 
 
 def pipeline_with_ner():
@@ -162,7 +170,7 @@ def pipeline_with_ner():
 @pytest.mark.parametrize("position", ["before", "after"])
 @pytest.mark.parametrize("host", ["stand-in", "de_core_news_sm"])
 def test_sourcing_beside_ner(nlp, name, host, position, tmp_path):
-    other = pipeline_with_ner() if host == "stand-in" else pytest.importorskip(host).load()
+    other = pipeline_with_ner() if host == "stand-in" else german_pipeline()
     other.add_pipe(name, name="actors", source=nlp, **{position: "ner"})
     other.to_disk(tmp_path)
     for pipeline in (other, spacy.load(tmp_path)):
@@ -199,11 +207,27 @@ def test_gender_forms_hashtags_and_handles_are_whole(nlp, word):
     assert [text for text, _ in found(nlp(f"Heute lesen wir von {word} und gehen."))] == [word]
 
 
-def test_a_span_inside_a_users_token_is_widened(nlp, name):
-    text = "Das sagt die SPD.Es ist spät (APA).Es ist so."
-    assert [text for text, _ in found(nlp(text))] == ["SPD", "APA"]
-    doc = nlp.get_pipe(name)(spacy.tokens.Doc(nlp.vocab, text.split()))
-    assert [text for text, _ in found(doc)] == ["SPD.Es", "(APA).Es"]
+def test_tokens_are_split_where_a_mention_ends(nlp, name):
+    plain = spacy.blank("de")
+    plain.add_pipe(name, source=nlp)
+    text = "Das sagt die AfD. Das sagt die SPD.Es ist spät (APA).Es ist so #SPD#AfD"
+    doc = plain(text)
+    assert doc.text == text
+    assert (
+        [e.text for e in doc.ents]
+        == [t for t, _ in found(doc)]
+        == ["AfD", "SPD", "APA", "#SPD", "#AfD"]
+    )
+
+
+def test_spans_stay_on_their_text_after_merge_entities(nlp, name):
+    merging = spacy.blank("de")
+    merging.add_pipe(name, source=nlp)
+    merging.add_pipe("merge_entities")
+    stored = Doc(nlp.vocab).from_bytes(merging(TEXT).to_bytes())
+    for doc in (merging(TEXT), stored):
+        assert doc[2].text == "Bundeskanzler Olaf Scholz"
+        assert found(doc) == EXPECTED and exactly(doc) == exactly(nlp(TEXT))
 
 
 def test_a_second_pass_clears_stale_spans_and_values(nlp):

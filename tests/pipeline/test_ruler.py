@@ -21,3 +21,12 @@ def test_names_and_patterns_of_the_user_survive_without_their_files(tmp_path):
             ("Freunde der CDU", "NGO", "friends"),
             ("CDU", "PARTY", "CDU"),
         ]
+
+
+def test_a_line_break_between_office_and_name():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("pubent_ruler")
+    assert [e.text for e in nlp("Das sagte Bundeskanzler\nScholz.").ents] == [
+        "Bundeskanzler\nScholz"
+    ]
+    assert [e.text for e in nlp("Streit um Kanzler\nRegen fällt.").ents] == ["Kanzler"]

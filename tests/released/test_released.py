@@ -123,6 +123,17 @@ def test_a_pipeline_of_ruler_linker_and_typer(tmp_path):
     assert found(nlp) == found(spacy.load(tmp_path)) == expected
 
 
+def test_settings_given_to_load_reach_a_stored_ruler_and_typer(tmp_path):
+    (tmp_path / "names.csv").write_text("name,label\nQuastblatt,MEDIA\n")
+    settings = {
+        "components.pubent_ruler.names": str(tmp_path / "names.csv"),
+        "components.pubent_typer.types": "dboes",
+    }
+    doc = spacy.load(STORED / "ruler-pipeline", config=settings)("Das Quastblatt und das ZDF.")
+    assert [span.text for span in doc.ents] == ["Quastblatt", "ZDF"]
+    assert doc.ents[1]._.pubent_type == "broadcaster"
+
+
 def test_a_trained_recogniser(tmp_path):
     def found(nlp):
         doc = nlp("Olaf Scholz lobt die SPD, meldet das ZDF aus dem Bundestag.")
