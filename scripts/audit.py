@@ -27,7 +27,7 @@ TRAINED_ON = "train,train-more,assets/sample.jsonl,corpus/weak.jsonl,corpus/teac
 
 
 def passages_of(sets: str) -> list[Passage]:
-    """`sets` are names in corpus/labels, or paths, separated by commas."""
+    """Read labelled sets, given by name in corpus/labels or by path, and separated by commas."""
     paths = [
         Path(n) if Path(n).is_file() else CORPUS / "labels" / f"{n}.jsonl" for n in sets.split(",")
     ]
@@ -43,9 +43,9 @@ def passages_of(sets: str) -> list[Passage]:
     return passages
 
 
-def write(finding: Finding, model: str, path: Path) -> None:
-    """The model card takes only reports that name its own weights."""
-    weights = load_tagger(model).to_files()
+def write(finding: Finding, tagger: WordTagger, path: Path) -> None:
+    """Write a report that names the audited weights, without which the model card ignores it."""
+    weights = tagger.encoder.to_files()
     finding.write(path, weights_line(weights[GRAPH]) if GRAPH in weights else "")
 
 
@@ -53,25 +53,26 @@ def names(model: str, output: Path, sets: str = GERMAN, train: str = TRAINED_ON)
     """F1 on names seen and unseen in the labels `--train`, and on invented ones."""
     tagger = load_tagger(model)
     found = audit_names(tagger, passages_of(sets), passages_of(train))
-    write(found, model, output / "names.md")
+    write(found, tagger, output / "names.md")
 
 
 def gender(model: str, output: Path, sets: str = GERMAN) -> None:
     """Errors by gender, and the paired test."""
     tagger, test = load_tagger(model), passages_of(sets)
-    write(gender_audits.audit_errors(tagger, test), model, output / "gender-errors.md")
-    write(gender_audits.audit_pairs(tagger, test), model, output / "gender-pairs.md")
+    write(gender_audits.audit_errors(tagger, test), tagger, output / "gender-errors.md")
+    write(gender_audits.audit_pairs(tagger, test), tagger, output / "gender-pairs.md")
 
 
 def noise(model: str, output: Path, sets: str = "test-newspaper") -> None:
     """F1 on text with OCR errors and in old spelling."""
-    found = audit_noise(load_tagger(model), passages_of(sets))
-    write(found, model, output / "noise.md")
+    tagger = load_tagger(model)
+    write(audit_noise(tagger, passages_of(sets)), tagger, output / "noise.md")
 
 
 def precision(model: str, output: Path, sets: str = "test-newspaper", gpu_id: int = -1) -> None:
     """Size, memory, speed and F1 in each precision."""
-    write(audit_precision(model, passages_of(sets), gpu_id), model, output / "precision.md")
+    found = audit_precision(model, passages_of(sets), gpu_id)
+    write(found, load_tagger(model), output / "precision.md")
 
 
 def shuffling(
@@ -88,8 +89,7 @@ def shuffling(
     from spacy_pubent.training.fitting import Schedule
     from spacy_pubent.training.sampling import sentence_sample
 
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
+    use_gpu(gpu_id)
     weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
     audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
 
@@ -115,8 +115,7 @@ def study(
 
     if folds < 2:
         raise PubentError("Cross-validation needs at least 2 folds.")
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
+    use_gpu(gpu_id)
     clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
     cross_validate(
         Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),

@@ -27,7 +27,7 @@ FOLDER, LOG = Path("training/bootstrap"), Path("corpus/decisions.jsonl")
 
 
 class Bootstrap:
-    """Its whole state is the weak corpus and the log."""
+    """The next round of the bootstrap, which follows from the weak corpus and the log alone."""
 
     def __init__(self, config: Path, log: Path) -> None:
         self.config, self.path = load_config(config), log
@@ -42,7 +42,7 @@ class Bootstrap:
         self.knowledge = replace(starting, actors=starting.actors + self.names)
 
     def folds(self, clean: Sequence[Passage]) -> Folds:
-        recipes = [Recipe(**own) for own in self.config["models"].values()]
+        recipes = [Recipe(**settings) for settings in self.config["models"].values()]
         drawn = sentence_sample(clean, self.settings["clean_sentences"])
         return Folds(recipes, drawn, Rules(self.knowledge), FOLDER / "folds")
 
@@ -50,7 +50,7 @@ class Bootstrap:
         folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
         rows = folds.out_of_fold(self.weak, self.settings["folds"])
         found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
-        found = [replace(own, round=self.round) for own in decisions.unsettled(found, self.log)]
+        found = [replace(decision, round=self.round) for decision in decisions.unsettled(found, self.log)]
         stored, sheet = self.folder / "disagreements.jsonl", self.folder / "review.xlsx"
         if found != decisions.read_log(stored) or not sheet.exists():
             self.check_unreviewed()
@@ -69,25 +69,28 @@ class Bootstrap:
         )
 
     def check_unreviewed(self) -> None:
+        """Refuse to go on if the round's sheet holds a reviewer's work."""
         sheet = self.folder / "review.xlsx"
         if sheet.exists() and read_sheet(sheet).passages:
             raise PubentError(f"{sheet} has checked rows. Run `bootstrap-decide`, or move it.")
 
     def decide(self, reviewed: Sequence[Path], rule: bool) -> int:
+        """Add this round's decisions to the log, and return how many there are."""
         if not (self.folder / "disagreements.jsonl").exists():
             raise PubentError(f"Round {self.round} has not begun. Run `bootstrap-propose` first.")
         found = decisions.read_log(self.folder / "disagreements.jsonl")
         least = self.settings["confidence"] if rule else float("inf")
         decided = list(decisions.decide(found, read_passages(reviewed), least))
         decisions.write_log(self.path, self.log + decided)
-        accepted = [own for own in decided if own.accepted]
-        places = sum(len(own.places) for own in accepted)
+        accepted = decisions.accepted_in(decided)
+        places = sum(len(decision.places) for decision in accepted)
         print(f"Round {self.round}: {len(accepted):,} accepted, at {places:,} places.")
         return len(decided)
 
 
-def propose(config: Path = CONFIG, log: Path = LOG) -> None:
+def propose(config: Path = CONFIG, log: Path = LOG, gpu_id: int = -1) -> None:
     """Train the next round's folds, and write its review sheet."""
+    use_gpu(gpu_id)
     Bootstrap(config, log).propose()
 
 
@@ -97,8 +100,9 @@ def decide(config: Path = CONFIG, log: Path = LOG, reviewed: str = "", rule: boo
     bootstrap.decide([Path(reviewed) if reviewed else bootstrap.folder / "review.xlsx"], rule)
 
 
-def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2) -> None:
+def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2, gpu_id: int = -1) -> None:
     """Go on by the rule alone, until the log has this many rounds."""
+    use_gpu(gpu_id)
     while (bootstrap := Bootstrap(config, log)).round <= rounds:
         bootstrap.check_unreviewed()
         bootstrap.propose()
@@ -106,17 +110,18 @@ def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2) -> None:
             break
 
 
-def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0) -> None:
+def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0, gpu_id: int = -1) -> None:
     """Write the labels and the gazetteer that follow from the log, with a fresh sample if asked."""
     bootstrap = Bootstrap(config, log)
     passages = bootstrap.weak
     if fresh_words:
+        use_gpu(gpu_id)
         clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
-        unseen = replace(clean, held_out=clean.held_out | {own.document for own in passages})
+        unseen = replace(clean, held_out=clean.held_out | {passage.document for passage in passages})
         labeller = WeakLabeller(Rules(bootstrap.knowledge), "majority")
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
         # Without the downloads, there is no other text.
-        if fresh := [own for own in fresh if own.document not in unseen.held_out]:
+        if fresh := [passage for passage in fresh if passage.document not in unseen.held_out]:
             passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
     write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)

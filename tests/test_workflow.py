@@ -113,13 +113,13 @@ class Hub(BaseHTTPRequestHandler):
         elif "/preupload/" in self.path:
             mode = {"uploadMode": "regular", "shouldIgnore": False}
             self.reply(
-                {"files": [{"path": own["path"]} | mode for own in json.loads(body)["files"]]}
+                {"files": [{"path": file["path"]} | mode for file in json.loads(body)["files"]]}
             )
         elif "/commit/" in self.path:
             files = [
                 row["value"] for row in map(json.loads, body.splitlines()) if row["key"] == "file"
             ]
-            hub.files.update({own["path"]: base64.b64decode(own["content"]) for own in files})
+            hub.files.update({file["path"]: base64.b64decode(file["content"]) for file in files})
             name = self.path.removeprefix("/api/models/").partition("/commit/")[0]
             self.reply(
                 {"commitUrl": f"{hub.address}/{name}/commit/{'a' * 40}", "commitOid": "a" * 40}

@@ -64,9 +64,10 @@ def scores(found: Sequence[TypedPair], given: list[str]) -> list[float]:
 
 
 def main(
-    types: Path, assets: Path, cache: Path, report: Path, encoder: str = "", tested: int = 1500
+    types: Path, assets: Path, cache: Path, report: Path, encoder: str = "", tested: int = 1500, gpu_id: int = -1
 ) -> None:
     """Score the typer on the test split. Its examples and corrections come from the dev split."""
+    use_gpu(gpu_id)
     pool, test = read_examples("dev", assets), read_examples("test", assets)[:tested]
     examples = first_of_each([example for example in pool if example[1] != OTHER], EXAMPLES)
     rest = [example for example in pool if example not in examples]

@@ -40,18 +40,18 @@ class Benchmark:
 
 
 class Benchmarks:
-    """Finished first stages and scores are kept in `folder`, under a hash of their settings."""
+    """Runs benchmarks, and caches first stages and scores in `folder` by their settings."""
 
     def __init__(self, config: Mapping[str, Any], assets: Path, folder: Path) -> None:
         self.assets, self.folder = assets, folder
-        self.corpora = {name: Corpus(**own) for name, own in config["corpora"].items()}
+        self.corpora = {name: Corpus(**fields) for name, fields in config["corpora"].items()}
         stages = {
-            name: Stage(own["corpora"], Schedule(**{k: own[k] for k in own.keys() - {"corpora"}}))
-            for name, own in config["stages"].items()
+            name: Stage(fields["corpora"], Schedule(**{k: fields[k] for k in fields.keys() - {"corpora"}}))
+            for name, fields in config["stages"].items()
         }
         self.benchmarks = {
-            name: Benchmark(**own | {"stages": [stages[stage] for stage in own["stages"]]})
-            for name, own in config["benchmarks"].items()
+            name: Benchmark(**fields | {"stages": [stages[stage] for stage in fields["stages"]]})
+            for name, fields in config["benchmarks"].items()
         }
 
     def scores(self, name: str) -> Iterator[dict[str, float]]:

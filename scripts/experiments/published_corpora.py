@@ -12,7 +12,7 @@ from spacy_pubent.text.mentions import Passage
 
 @dataclass(frozen=True)
 class Corpus:
-    """Each split is a pattern for the files in the archive `source`."""
+    """A corpus in the archive `source`. Each split is a pattern for its files."""
 
     source: str
     train: str = ""

@@ -15,16 +15,17 @@ def summary(scores: list[float]) -> str:
 
 
 def main(
-    config: Path, assets: Path, folder: Path, report: Path, only: list[str] | None = None
+    config: Path, assets: Path, folder: Path, report: Path, only: list[str] | None = None, gpu_id: int = -1
 ) -> None:
+    use_gpu(gpu_id)
     benchmarks = Benchmarks(load_config(config), assets, folder)
     rows = []
     for name in only or benchmarks.benchmarks:
-        own, seeds = benchmarks.benchmarks[name], list(benchmarks.scores(name))
+        benchmark, seeds = benchmarks.benchmarks[name], list(benchmarks.scores(name))
         figures = {split: summary([seed[split] for seed in seeds]) for split in seeds[0]}
         dev, test = figures.pop("dev", ""), figures.pop("test")
         parts = "; ".join(map(" ".join, figures.items())) if len(figures) > 1 else ""
-        rows.append([name, own.encoder, own.average, len(seeds), dev, test, parts, own.published])
+        rows.append([name, benchmark.encoder, benchmark.average, len(seeds), dev, test, parts, benchmark.published])
         print(f"{name}: dev F1 {dev}, test F1 {test}", flush=True)
     header = ["benchmark", "encoder", "F1", "seeds", "dev", "test", "by corpus", "published"]
     save(report, table(header, rows))

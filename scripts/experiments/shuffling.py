@@ -21,7 +21,7 @@ _HELD_OUT_ONE_IN = 5
 
 
 def shuffled(passages: Sequence[Passage], percent: int, seed: int = 0) -> list[Passage]:
-    """This share of the mentions' distinct words get a random class, the same each time."""
+    """Give this share of the mentions' distinct words a random class, the same throughout."""
     labels = labels_in(passages)
 
     def label_of(form: str, label: str) -> str:
@@ -30,10 +30,10 @@ def shuffled(passages: Sequence[Passage], percent: int, seed: int = 0) -> list[P
 
     def relabelled(passage: Passage) -> Passage:
         words, mentions = split_words(passage.text), []
-        for own in passage.mentions:
-            inside = range(*word_range(words, own.start, own.end))
+        for mention in passage.mentions:
+            inside = range(*word_range(words, mention.start, mention.end))
             for label, run in groupby(
-                [(label_of(words.forms[n], own.label), n) for n in inside], lambda e: e[0]
+                [(label_of(words.forms[n], mention.label), n) for n in inside], lambda e: e[0]
             ):
                 indices = [index for _, index in run]
                 mentions.append(Mention(words.starts[indices[0]], words.ends[indices[-1]], label))
@@ -45,7 +45,7 @@ def shuffled(passages: Sequence[Passage], percent: int, seed: int = 0) -> list[P
 def audit_shuffling(
     encoder: str, weak: Sequence[Passage], schedule: Schedule, explained: int
 ) -> Finding:
-    """A model for each share. `explained` predictions on held-out sentences are attributed."""
+    """Train a model for each share, and attribute `explained` of its held-out predictions."""
     rows = []
     for percent in SHARES:
         passages = shuffled(weak, percent)
@@ -60,10 +60,10 @@ def audit_shuffling(
         # One word of one mention a sentence, as the paper attributes by token.
         firsts = ((words, found[0]) for words in texts if (found := tagger.find_in([words])[0]))
         results = [
-            (own.is_memorised(words), own.strength)
+            (attribution.is_memorised(words), attribution.strength)
             for words, mention in islice(firsts, explained)
             for end in [words.ends[word_range(words, mention.start, mention.end)[0]]]
-            for own in [explain(words, mention._replace(end=end))]
+            for attribution in [explain(words, mention._replace(end=end))]
         ]
         strengths = [strength for is_memorised, strength in results if is_memorised]
         rows.append(

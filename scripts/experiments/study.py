@@ -26,11 +26,13 @@ Scores = dict[str, dict[str, float]]
 """Weighted F1, as in the paper, by system and set."""
 
 
-def _fold(
+def _score_fold(
     recipe: Recipe, weak: Sequence[Passage], clean: Sequence[Passage], sets: Sets, rules: Rules
 ) -> Scores:
+    """Train the four systems on one fold's data, and score each on the sets."""
+
     def scores(nlp: Language) -> dict[str, float]:
-        return {name: tagger_of(nlp).tally(own).weighted().f1 for name, own in sets.items()}
+        return {name: tagger_of(nlp).tally(test).weighted().f1 for name, test in sets.items()}
 
     labeller, labels = WeakLabeller(rules, "majority"), labels_in([*weak, *clean])
     found: Scores = {"baseline": {}}
@@ -57,30 +59,30 @@ def cross_validate(
     folds: int,
     cache: Path,
 ) -> Finding:
-    """Each fold's documents are held out of both stages. A finished fold is not trained again."""
+    """Score the systems with each fold held out of both stages. Finished folds are cached."""
     figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     cache.mkdir(parents=True, exist_ok=True)
     for fold in range(folds):
         sets = {"held-out fold": [p for p in clean if fold_of(p, folds) == fold], **tests}
-        kept = [[p for p in own if fold_of(p, folds) != fold] for own in (weak, clean)]
+        kept = [[p for p in corpus if fold_of(p, folds) != fold] for corpus in (weak, clean)]
         decisive = repr((asdict(recipe), kept, sets)) + rules.knowledge.to_gazetteer().decode()
         path = cache / f"{text_hash(decisive)}.json"
         if not path.exists():
-            write_json(path, _fold(recipe, kept[0], kept[1], sets, rules))
-        for system, own in json.loads(path.read_bytes()).items():
-            for name, f1 in own.items():
+            write_json(path, _score_fold(recipe, kept[0], kept[1], sets, rules))
+        for system, by_set in json.loads(path.read_bytes()).items():
+            for name, f1 in by_set.items():
                 figures[system][name].append(f1)
     series = {
         system: [
-            Estimate(mean(f1), mean(f1) - stdev(f1), mean(f1) + stdev(f1)) for f1 in own.values()
+            Estimate(mean(f1), mean(f1) - stdev(f1), mean(f1) + stdev(f1)) for f1 in by_set.values()
         ]
-        for system, own in figures.items()
+        for system, by_set in figures.items()
     }
     rows = [
-        [system, *(f"{e.value:.3f} ± {e.high - e.value:.3f}" for e in own)]
-        for system, own in series.items()
+        [system, *(f"{e.value:.3f} ± {e.high - e.value:.3f}" for e in estimates)]
+        for system, estimates in series.items()
     ]
-    sizes = [sum(len(passage.text.split()) for passage in own) for own in (weak, clean)]
+    sizes = [sum(len(passage.text.split()) for passage in corpus) for corpus in (weak, clean)]
     title = (
         f"Weighted F1, with mean and deviation over {folds} folds: {recipe.encoder} on "
         f"{sizes[0]:,} weak and {sizes[1]:,} clean words."

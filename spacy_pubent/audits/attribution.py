@@ -32,10 +32,9 @@ class Attribution:
     """The log-odds above those of a text of blank words. Complete weights add up to it."""
 
     def is_memorised(self, words: Words) -> bool:
-        """The paper's test: the strongest word is one of the mention's own."""
-        return int(self.weights.argmax()) in range(
-            *word_range(words, self.mention.start, self.mention.end)
-        )
+        """Whether the strongest word is inside the mention, which is the paper's test."""
+        first, last = word_range(words, self.mention.start, self.mention.end)
+        return first <= int(self.weights.argmax()) < last
 
     @property
     def strength(self) -> float:
@@ -43,7 +42,7 @@ class Attribution:
 
 
 class Explainer:
-    """Each word fades in from nothing, its pieces and its hints together."""
+    """Attributes a mention to words, by fading in each word's pieces and hints together."""
 
     def __init__(self, tagger: WordTagger, steps: int = STEPS) -> None:
         self.tagger, self.steps = tagger, steps
@@ -53,14 +52,14 @@ class Explainer:
         from captum.attr import IntegratedGradients
 
         first, last = word_range(words, mention.start, mention.end)
-        window = next(own for own in self.tagger.windows(words) if first < own.end)
+        window = next(window for window in self.tagger.windows(words) if first < window.end)
         offset, count = window.start - window.before, len(window.bounds) - 1
-        own = np.arange(first, min(last, offset + count))
-        tags = encode_tags(words, [mention], self.tagger.labels)[own]
+        inside = np.arange(first, min(last, offset + count))
+        tags = encode_tags(words, [mention], self.tagger.labels)[inside]
 
         def log_odds(gates: Tensor) -> Tensor:
             logits = word_logits(self.network, window, gates)
-            return (logits[:, own - offset, tags] - logits[:, own - offset, 0]).mean(dim=1)
+            return (logits[:, inside - offset, tags] - logits[:, inside - offset, 0]).mean(dim=1)
 
         gates = torch.ones(1, count, device=self.network.head.weight.device)
         at_once = max(1, _PIECES_AT_ONCE // len(window.pieces))
@@ -73,6 +72,7 @@ class Explainer:
 
 
 def explanation_page(tagger: WordTagger, text: str, steps: int = STEPS) -> str:
+    """An HTML page that shades the text's words by their weight for each mention."""
     words = split_words(text)
     if len(words) > LONGEST_TEXT:
         raise PubentError(f"The text has {len(words):,} words. Give at most {LONGEST_TEXT}.")
@@ -80,26 +80,26 @@ def explanation_page(tagger: WordTagger, text: str, steps: int = STEPS) -> str:
     attributions = [explain(words, mention) for mention in tagger.find([text])[0]]
     shown = [
         {
-            "mention": own.mention,
-            "text": text[own.mention.start : own.mention.end],
-            "words": list(_shaded(text, words, own)),
+            "mention": attribution.mention,
+            "text": text[attribution.mention.start : attribution.mention.end],
+            "words": list(_shaded(text, words, attribution)),
             "strongest": [
-                (text[words.starts[n] : words.ends[n]], float(own.weights[n]))
-                for n in np.argsort(-own.weights)[:_STRONGEST]
+                (text[words.starts[n] : words.ends[n]], float(attribution.weights[n]))
+                for n in np.argsort(-attribution.weights)[:_STRONGEST]
             ],
-            "total": float(own.weights.sum()),
-            "gain": own.gain,
+            "total": float(attribution.weights.sum()),
+            "gain": attribution.gain,
         }
-        for own in attributions
+        for attribution in attributions
     ]
     return render_page("explanation.html", text=text, mentions=shown)
 
 
-def _shaded(text: str, words: Words, own: Attribution) -> Iterator[tuple[str, str, float, bool]]:
-    """What precedes each word, the word, its weight from -1 to 1, and whether it is the mention."""
-    scaled = own.weights / max(float(np.abs(own.weights).max()), 1e-9)
+def _shaded(text: str, words: Words, attribution: Attribution) -> Iterator[tuple[str, str, float, bool]]:
+    """Yield the gap before each word, the word, its weight from -1 to 1, and if it is inside."""
+    scaled = attribution.weights / max(float(np.abs(attribution.weights).max()), 1e-9)
     for before, start, end, weight in zip(
         [0, *words.ends], words.starts, words.ends, scaled, strict=False
     ):
-        inside = own.mention.start <= start < own.mention.end
+        inside = attribution.mention.start <= start < attribution.mention.end
         yield text[before:start], text[start:end], round(float(weight), 2), inside

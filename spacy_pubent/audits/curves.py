@@ -21,7 +21,10 @@ def learning_curve(
     sizes: Sequence[int],
     seeds: int,
 ) -> Finding:
-    """Each seed draws other sentences. A size beyond the labels is cut down to them."""
+    """Adapt the model on each number of sentences, and score it on `test`.
+
+    Each seed draws other sentences. A size above the number of labelled sentences uses them all.
+    """
     sentences = [part for passage in labelled for part in cut_passages(passage, 1)]
     sizes = sorted({min(size, len(sentences)) for size in sizes})
     series: dict[str, list[Estimate]] = {name: [] for name in _FIGURES}
@@ -37,8 +40,8 @@ def learning_curve(
             scores.append(tagger.tally(test).micro())
             print(f"{size} sentences, seed {seed}: F1 {scores[-1].f1:.3f}", flush=True)
         for name, estimates in series.items():
-            own = [getattr(score, name) for score in scores]
-            estimates.append(Estimate(mean(own), min(own), max(own)))
+            figures = [getattr(score, name) for score in scores]
+            estimates.append(Estimate(mean(figures), min(figures), max(figures)))
     rows = [[size, *(shown(series[name][n]) for name in _FIGURES)] for n, size in enumerate(sizes)]
     title = f"Strict micro scores: the mean and the range over {seeds} seeds."
     return Finding(title, ["sentences", *_FIGURES], rows, sizes, series, "labelled sentences", "")

@@ -30,7 +30,10 @@ def _counts() -> Counts:
 
 
 def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
-    """Table 7, over words. Type 1 is any other label, 2 no person's label, and 3 none at all."""
+    """Count the errors on the words of men and of women, as in the paper's Table 7.
+
+    Type 1 is any label but the right one, type 2 no person's label, and type 3 no label at all.
+    """
     swaps = Swaps(Rules(Knowledge.starter()))
     counts: dict[tuple[str, str, int], Counts] = defaultdict(_counts)
     for passage, found in zip(test, tagger.find(p.text for p in test), strict=True):
@@ -46,9 +49,9 @@ def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
                 kind = "name" if form in name else "office"
                 gender = genders.get(name[-1]) if form in name else swaps.gender_of_office(form)
                 errors = (label != mention.label, label not in PEOPLE, label is None)
-                for own in (kind, "both") if gender else ():
+                for group in (kind, "both") if gender else ():
                     for number, is_error in enumerate(errors, 1):
-                        counts[own, str(gender), number][passage.document] += (is_error, 1)
+                        counts[group, str(gender), number][passage.document] += (is_error, 1)
     kinds, types = ("name", "office", "both"), (1, 2, 3)
     shares = {
         (kind, gender, n): share_over_documents(counts[kind, gender, n])
@@ -57,7 +60,7 @@ def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
         for n in types
     }
     rows = [
-        [kind, gender, sum(int(own[1]) for own in counts[kind, gender, 1].values())]
+        [kind, gender, sum(int(pair[1]) for pair in counts[kind, gender, 1].values())]
         + [shown(shares[kind, gender, n]) for n in types]
         for kind in kinds
         for gender in "mf"
@@ -68,8 +71,8 @@ def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
         rows,
         [f"{kind}\ntype {n}" for kind in kinds for n in types],
         {
-            own: [shares[kind, own[0], n] for kind in kinds for n in types]
-            for own in ("male", "female")
+            gender: [shares[kind, gender[0], n] for kind in kinds for n in types]
+            for gender in ("male", "female")
         },
         "",
         "share of words",
@@ -77,9 +80,9 @@ def audit_errors(tagger: WordTagger, test: Sequence[Passage]) -> Finding:
 
 
 def audit_pairs(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> Finding:
-    """Each passage with all its persons as men, as women and in the inclusive forms.
+    """Compare recall on each passage with its persons as men, as women and in inclusive forms.
 
-    Recall is over the mentions that differ from the male version, and beside that version's own.
+    Only mentions that differ from the male version count, there and in that version.
     """
     swaps, random = Swaps(Rules(Knowledge.starter())), Random(seed)
     people = (replace(p, mentions=tuple(m for m in p.mentions if m.label in PEOPLE)) for p in test)
@@ -88,19 +91,19 @@ def audit_pairs(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> F
         name: [apply_edits(p, swaps.genders(p, random, form)) for p in passages]
         for name, form in _FORMS.items()
     }
-    results = {name: _results(tagger, own) for name, own in versions.items()}
+    results = {name: _results(tagger, version) for name, version in versions.items()}
     rows, series = [], defaultdict(list)
     for name in list(_FORMS)[1:]:
-        own, male = _counts(), _counts()
+        changed, male = _counts(), _counts()
         for passage, *both in zip(passages, results[name], results["male"], strict=True):
             pairs = zip(*both, strict=True) if len(both[0]) == len(both[1]) else ()
             for (text, is_found), (other, is_male_found) in pairs:
                 if text != other and (name == "female" or _FORMS[name] in text.split()[-1][1:]):
-                    own[passage.document] += (is_found, 1)
+                    changed[passage.document] += (is_found, 1)
                     male[passage.document] += (is_male_found, 1)
-        recalls = [share_over_documents(counts) for counts in (own, male)]
-        mentions = sum(int(counts[1]) for counts in own.values()) // _DRAWS
-        rows.append([name, mentions, *map(shown, recalls), shown(_difference(own, male))])
+        recalls = [share_over_documents(counts) for counts in (changed, male)]
+        mentions = sum(int(counts[1]) for counts in changed.values()) // _DRAWS
+        rows.append([name, mentions, *map(shown, recalls), shown(_difference(changed, male))])
         series["this form"].append(recalls[0])
         series["male"].append(recalls[1])
     title = f"Recall on the same sentences, over {_DRAWS} draws of first names, with 95% intervals."
@@ -109,10 +112,11 @@ def audit_pairs(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> F
 
 
 def _results(tagger: WordTagger, passages: list[Passage]) -> list[list[tuple[str, bool]]]:
+    """For each passage, the text of each labelled mention and whether the tagger finds it."""
     distinct = list(dict.fromkeys(passage.text for passage in passages))
     found = {
-        text: {(m.start, m.end, m.label) for m in own}
-        for text, own in zip(distinct, tagger.find(distinct), strict=True)
+        text: {(m.start, m.end, m.label) for m in mentions}
+        for text, mentions in zip(distinct, tagger.find(distinct), strict=True)
     }
     return [
         [(p.text[m.start : m.end], (m.start, m.end, m.label) in found[p.text]) for m in p.mentions]
@@ -121,7 +125,8 @@ def _results(tagger: WordTagger, passages: list[Passage]) -> list[list[tuple[str
 
 
 def _difference(first: Counts, second: Counts) -> Estimate:
-    rows = [(own[0] - second[name][0], own[1]) for name, own in first.items()]
+    """Estimate how much higher the first recall is than the second, on the same mentions."""
+    rows = [(counts[0] - second[name][0], counts[1]) for name, counts in first.items()]
     gaps, mentions = np.array([*rows, (0, 0)], dtype=np.float64).T
     gap, variance = Design.simple(len(gaps)).ratio(gaps, mentions)
     return Estimate(gap, gap - Z * variance**0.5, gap + Z * variance**0.5)

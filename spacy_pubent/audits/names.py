@@ -41,8 +41,11 @@ def gender_of_name(name: Sequence[str]) -> str:
 
 def _name(text: str, mention: Mention) -> str:
     """A person's surname, or all of a body's name. Empty for a bare office."""
-    whole = (text[mention.start : mention.end],) * (mention.label not in PEOPLE)
-    return fold("".join(whole or parts_of(text, mention).name[-1:])).removesuffix("s")
+    if mention.label in PEOPLE:
+        name = "".join(parts_of(text, mention).name[-1:])
+    else:
+        name = text[mention.start : mention.end]
+    return fold(name).removesuffix("s")
 
 
 def _has_office_and_name(text: str, mention: Mention) -> bool:
@@ -51,11 +54,12 @@ def _has_office_and_name(text: str, mention: Mention) -> bool:
 
 
 def with_invented_names(passage: Passage, random: Random) -> Passage:
-    """Every word of every person's name is replaced, alike wherever it stands in the passage."""
+    """Replace each word of each person's name, by the same invented word throughout."""
 
     def invented(is_surname: bool) -> str:
         syllables = (random.choice(_ONSETS.split()) + random.choice("aeiou") for _ in range(2))
-        return ("".join(syllables) + random.choice(_ENDINGS.split()) * is_surname).capitalize()
+        stem, ending = "".join(syllables).capitalize(), random.choice(_ENDINGS.split())
+        return stem + ending if is_surname else stem
 
     names: dict[str, str] = {}
     for parts in (parts_of(passage.text, mention) for mention in passage.mentions):
@@ -75,10 +79,10 @@ def with_invented_names(passage: Passage, random: Random) -> Passage:
 def tally_of(
     passages: Sequence[Passage], found: Sequence[Sequence[Mention]], chosen: Selection
 ) -> Tally:
-    """Pairs whose labelled mention is chosen, and false mentions that would be."""
+    """Tally only the labelled mentions that are `chosen`, and false mentions of that kind."""
     tally = Tally()
-    for passage, own in zip(passages, found, strict=True):
-        pairs = Tally().add(passage.mentions, own)
+    for passage, mentions in zip(passages, found, strict=True):
+        pairs = Tally().add(passage.mentions, mentions)
         kept = [p for p in pairs if (m := p.gold or p.predicted) and chosen(passage.text, m)]
         tally.documents.setdefault(passage.document, []).extend(kept)
     return tally
@@ -87,10 +91,11 @@ def tally_of(
 def audit_names(
     tagger: WordTagger, test: Sequence[Passage], train: Sequence[Passage], seed: int = 0
 ) -> Finding:
+    """Compare F1 on names that training had, on names that it lacked, and on invented ones."""
     seen = {_name(p.text, m) for p in train for m in p.mentions if m.score > 0.5} - {""}
     random = Random(seed)
     renamed = [with_invented_names(passage, random) for passage in test]
-    found, after = (tagger.find(p.text for p in own) for own in (test, renamed))
+    found, after = (tagger.find(p.text for p in passages) for passages in (test, renamed))
 
     def is_person(text: str, mention: Mention) -> bool:
         return mention.label in PEOPLE and bool(_name(text, mention))

@@ -15,6 +15,7 @@ _CORRUPTED = 0.03
 
 
 def audit_noise(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> Finding:
+    """Compare F1 on the clean text with F1 after each kind of corruption."""
     text = "".join(passage.text for passage in test)
     rate = _CORRUPTED * len(text) / sum(map(str.isalpha, text))  # Only letters are misread.
     changes: dict[str, Callable[[Passage, Random], Iterable[Edit]]] = {
@@ -26,7 +27,7 @@ def audit_noise(tagger: WordTagger, test: Sequence[Passage], seed: int = 0) -> F
     for name, change in changes.items():
         changed = [apply_edits(passage, change(passage, random)) for passage in [*test] * _DRAWS]
         scores[name] = f1_of(tagger.tally(changed))
-    rows = [[name, shown(own), scores["clean"].value - own.value] for name, own in scores.items()]
+    rows = [[name, shown(f1), scores["clean"].value - f1.value] for name, f1 in scores.items()]
     title = f"Strict F1 over {_DRAWS} draws of each change, with 95% intervals."
     return Finding(
         title, ["text", "F1", "loss"], rows, [*scores], {"F1": [*scores.values()]}, "", "F1"

@@ -18,11 +18,11 @@ from spacy_pubent.text.mentions import Passage
 def _measure(
     model: str, precision: str, test: Sequence[Passage], gpu: int
 ) -> tuple[Estimate, list]:
+    """F1, and the size, added memory and speed that it costs."""
     import psutil
-    import spacy
 
-    if gpu >= 0 and precision != served.INT8:
-        spacy.require_gpu(gpu)
+    if precision != served.INT8:
+        use_gpu(gpu)
     process = psutil.Process()
     before = process.memory_info().rss
     tagger = load_tagger(model)
@@ -33,15 +33,15 @@ def _measure(
     tally = tagger.tally(test)
     speed = sum(len(passage.text.split()) for passage in test) / (perf_counter() - start)
     if precision == served.INT8:
-        size = sum(len(own) for name, own in encoder.files.items() if name != TRAINABLE)
+        size = sum(len(content) for name, content in encoder.files.items() if name != TRAINABLE)
     else:
-        size = sum(own.nbytes for own in encoder.session.network.parameters())
+        size = sum(weight.nbytes for weight in encoder.session.network.parameters())
     memory = process.memory_info().rss - before
     return f1_of(tally), [round(size / 1e6), round(memory / 1e6), round(speed)]
 
 
 def audit_precision(model: str, test: Sequence[Passage], gpu: int = -1) -> Finding:
-    """Each precision in a process of its own, so that its memory is its own and a crash is too."""
+    """Measure each precision in a fresh process, so that memory and crashes are kept apart."""
     if load_tagger(model).encoder.is_trainable:
         raise PubentError(f"{model} is not exported. Run `spacy project run export` first.")
     rows, scores = [], {}

@@ -13,10 +13,10 @@ def save_figure(
     path: Path,
     places: Sequence[str | float],
     series: Mapping[str, Sequence[Estimate]],
-    across: str,
-    upward: str,
+    x_label: str,
+    y_label: str,
 ) -> None:
-    """Each series with its intervals: joined by a line over numbers, side by side over names."""
+    """Plot each series with its intervals: as a line over numbers, or side by side over names."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 3.6), layout="constrained")
@@ -34,7 +34,7 @@ def save_figure(
     if is_named:
         axes.set_xticks(range(len(places)), [str(place) for place in places], fontsize=8)
         axes.set_xlim(-0.5, len(places) - 0.5)
-    axes.set(xlabel=across, ylabel=upward)
+    axes.set(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     path.parent.mkdir(parents=True, exist_ok=True)

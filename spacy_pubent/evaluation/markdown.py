@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A Markdown table with aligned columns, and three decimals for floats."""
     cells = [list(header)] + [
         [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows
     ]
@@ -14,7 +15,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def save(path: Path, report: str) -> None:
-    """Write a report, and show it."""
+    """Write a report, and print it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(report, encoding="utf-8")
     print(report)

@@ -34,6 +34,7 @@ class Alignment:
 
     @property
     def kind(self) -> str:
+        """`right`, or the error: `missed`, `false`, `class` or `boundary`."""
         if self.gold is None or self.predicted is None:
             return "missed" if self.gold else "false"
         if self.gold.label != self.predicted.label:
@@ -46,7 +47,7 @@ def _extent(mention: Mention) -> tuple[int, int]:
 
 
 def pair_up(gold: Sequence[Mention], predicted: Sequence[Mention]) -> Iterator[Alignment]:
-    """Use each mention in exactly one pair."""
+    """Pair labelled with predicted mentions by overlap. Each mention is in exactly one pair."""
     waiting = sorted(predicted, reverse=True)
     for mention in sorted(gold):
         while waiting and waiting[-1].end <= mention.start:
@@ -67,7 +68,7 @@ def pair_up(gold: Sequence[Mention], predicted: Sequence[Mention]) -> Iterator[A
 
 @dataclass
 class Tally:
-    """Pairs by document, from which every score follows."""
+    """Collects the pairs of each document, and computes every score from them."""
 
     documents: dict[str, list[Alignment]] = field(default_factory=dict)
 
@@ -79,8 +80,8 @@ class Tally:
         return pairs
 
     def __add__(self, other: "Tally") -> "Tally":
-        own, others = self.documents, other.documents
-        return Tally({name: own.get(name, []) + others.get(name, []) for name in own | others})
+        left, right = self.documents, other.documents
+        return Tally({name: left.get(name, []) + right.get(name, []) for name in left | right})
 
     @property
     def pairs(self) -> list[Alignment]:
@@ -140,6 +141,8 @@ class Tally:
 def _counts(
     pairs: list[Alignment], label: str | None = None, accepted: tuple[str, ...] = ("right",)
 ) -> tuple[int, int, int]:
+    """Count the right, the predicted and the labelled mentions, of one class or of all."""
+
     def counts(mention: Mention | None) -> bool:
         return mention is not None and label in (None, mention.label)
 

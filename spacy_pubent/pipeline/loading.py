@@ -17,7 +17,7 @@ OWN_TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "pubent.Tokenizer.v1"}}}
 def load_pipeline(
     model: str, gazetteer: str | None = None, own_tokenizer: bool = False
 ) -> Language:
-    """`ruler`, `compact`, a saved component, or a pipeline's name or folder.
+    """Load `ruler`, `compact`, a saved component, or a pipeline by its name or folder.
 
     A component alone comes as users get it: in a blank German pipeline.
     """

@@ -37,8 +37,8 @@ def build_tokenizer() -> Callable[[Language], Tokenizer]:
 
     def create(nlp: Language) -> Tokenizer:
         tokenizer = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
-        own = nlp.Defaults
-        prefixes, infixes, suffixes = own.prefixes or (), own.infixes or (), own.suffixes or ()
+        prefixes, infixes = nlp.Defaults.prefixes or (), nlp.Defaults.infixes or ()
+        suffixes = nlp.Defaults.suffixes or ()
         tokenizer.prefix_search = compile_prefix_regex([*prefixes, *_PREFIXES]).search
         tokenizer.infix_finditer = compile_infix_regex([*infixes, *_INFIXES]).finditer
         tokenizer.suffix_search = compile_suffix_regex([*suffixes, *_SUFFIXES]).search

@@ -86,12 +86,12 @@ class Passage:
 
     @property
     def flat(self) -> "Passage":
-        """With only the outermost mentions, which are those that a model learns."""
+        """The passage with only its outermost mentions, which are those that a model learns."""
         return replace(self, mentions=self.levels[0])
 
     @property
     def public(self) -> "Passage":
-        """With only the mentions that a model reports."""
+        """The passage with only the mentions that a model reports."""
         return replace(self, mentions=tuple(m for m in self.levels[0] if m.label != OTHER_PERSON))
 
 

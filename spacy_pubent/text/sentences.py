@@ -1,4 +1,4 @@
-"""Places where a text can be cut without cutting a mention."""
+"""Sentence boundaries, at which a text can be cut without cutting a mention."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _LONGEST_ABBREVIATION = 4
 
 
 def sentence_starts(words: Words) -> list[int]:
-    """Index the first word of each sentence.
+    """The position of the first word of each sentence.
 
     A doubtful full stop ends no sentence: a missed boundary costs nothing, while a false one
     after "Dr." would part an office from its name.

@@ -85,12 +85,13 @@ class Words:
 
 
 def _seams(word: str) -> list[int]:
+    """The offsets at which a space is missing."""
     return [] if word[0] in "@#" else [seam.start() for seam in _SEAM.finditer(word)]
 
 
 @lru_cache(maxsize=100_000)
 def _canonical(word: str) -> str:
-    """Empty for decoration, and for several words without spaces between them."""
+    """The word's standard spelling. Empty for decoration, and for words glued together."""
     if _seams(word):
         return ""
     form = _BROKEN.sub("", word).translate(_SIGNS)
@@ -108,7 +109,7 @@ def _gap(between: str) -> int:
 
 
 def split_words(text: str) -> Words:
-    """Hyphen compounds, gender forms, handles, hashtags and addresses each are one word."""
+    """Split a text. A hyphen compound, gender form, handle, hashtag or address is one word."""
     forms: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -135,9 +136,9 @@ def split_words(text: str) -> Words:
 
 
 def canonical_text(text: str) -> str:
-    """On one line, without decoration, and with broken words joined."""
+    """The text on one line, without decoration, and with broken words joined."""
     words = split_words(text)
     spaced = (
-        " " * (gap != GLUED) + form for form, gap in zip(words.forms, words.gaps, strict=True)
+        form if gap == GLUED else " " + form for form, gap in zip(words.forms, words.gaps, strict=True)
     )
     return "".join(spaced).lstrip()

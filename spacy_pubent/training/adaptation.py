@@ -31,17 +31,17 @@ _CHECKED_PASSAGES = 30
 _MOST_LOSS = 0.2
 
 
-def _german() -> list[Passage]:
+def _german_sample() -> list[Passage]:
     path = shipped("assets/sample.jsonl")
     return read_labels([path], Path())[path].passages
 
 
-def _words(passages: Sequence[Passage]) -> int:
+def _word_count(passages: Sequence[Passage]) -> int:
     return sum(len(passage.text.split()) for passage in passages)
 
 
 def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: int = 0) -> Language:
-    """The pipeline `model` with a fine-tuned recogniser, ready to serve.
+    """Fine-tune the recogniser of the pipeline `model`, and return that pipeline ready to serve.
 
     Each epoch mixes the new passages with German ones from the sample, others each time.
     """
@@ -51,13 +51,13 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     if not (labels := set(labels_in(labelled))):
         raise PubentError("The labelled passages have no mention. Label some that do.")
     tagger.check_labels(labels)
-    own = [part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
-    german = [p for p in _german() if set(labels_in([p])) <= set(tagger.labels)]
+    new_passages = [part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
+    german = [p for p in _german_sample() if set(labels_in([p])) <= set(tagger.labels)]
     german = german if any(passage.mentions for passage in german) else []
     parts = [part for passage in german for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
     supply = cycle(random.sample(parts, len(parts)))
-    count = ceil(_words(own) * _GERMAN_PER_WORD * len(parts) / max(_words(parts), 1))
-    mixed = [[*own, *(next(supply) for _ in range(count))] for _ in range(epochs)]
+    count = ceil(_word_count(new_passages) * _GERMAN_PER_WORD * len(parts) / max(_word_count(parts), 1))
+    mixed = [[*new_passages, *(next(supply) for _ in range(count))] for _ in range(epochs)]
     passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
     typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
     before = tagger.tally(typical).micro().f1
@@ -75,7 +75,7 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     if "pubent_linker" not in nlp.pipe_factories.values():
         nlp.add_pipe("pubent_linker")
     nlp.meta.pop("performance", None)
-    nlp.meta["pubent"] = nlp.meta.get("pubent", {}) | {"adapted_on_words": _words(own)}
+    nlp.meta["pubent"] = nlp.meta.get("pubent", {}) | {"adapted_on_words": _word_count(new_passages)}
     return nlp
 
 
@@ -86,6 +86,7 @@ def _tune_served(
     typical: list[Passage],
     seed: int,
 ) -> None:
+    """Restore an exported encoder in torch, train it, and export it again in place."""
     network = tagger.encoder.network()
     if isinstance(network, Student):
         batches = list(minibatch(passages, 8))

@@ -21,7 +21,7 @@ _MOST_LINKING_PAIRS = 2000
 
 
 def served_verifier(nlp: Language, pairs: Sequence[Passage]) -> WordTagger:
-    """The pairs only set the ranges of int8; scores on pairs that were trained on say nothing."""
+    """Export a trained verifier. Having been trained on, the pairs only set the int8 ranges."""
     typical = pairs[:: len(pairs) // _CALIBRATION_PAIRS + 1]
     return tagger_of(to_served(nlp, typical, calibrate=False))
 
@@ -42,8 +42,8 @@ def train_sentence_pairs(
         record_choices(knowledge, passages, judge, pairs=collect)
     pairs = [
         pair
-        for own in answers.values()
-        for pair in Random(0).sample(own, min(len(own), _MOST_LINKING_PAIRS // 2))
+        for alike in answers.values()
+        for pair in Random(0).sample(alike, min(len(alike), _MOST_LINKING_PAIRS // 2))
     ]
     nlp = untrained(encoder, [FITS])
     fit(nlp, pairs, Schedule(epochs=2, rate=1e-4))

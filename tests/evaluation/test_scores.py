@@ -19,8 +19,8 @@ def test_scores_equal_seqevals(texts):
     gold = [["B-A", *(a for a, _ in text)] for text in texts]
     predicted = [["B-A", *(b for _, b in text)] for text in texts]
     tally = Tally()
-    for own, other in zip(gold, predicted, strict=True):
-        tally.add(mentions(own), mentions(other))
+    for tags, other in zip(gold, predicted, strict=True):
+        tally.add(mentions(tags), mentions(other))
     ours = {label: tally.of(label) for label in tally.labels}
     ours |= {"micro avg": tally.micro(), "weighted avg": tally.weighted()}
     theirs = classification_report(gold, predicted, output_dict=True, zero_division=0)

@@ -40,12 +40,12 @@ def test_two_stages_over_mapped_labels_are_scored_once(
             | {"average": "weighted", "published": "", "seeds": 2, "balance": 1.0}
         },
     }
-    own = benchmarks.Benchmarks(config, tmp_path, tmp_path / "kept")
-    [old] = own.corpora["old"].read("train", tmp_path)
+    runner = benchmarks.Benchmarks(config, tmp_path, tmp_path / "kept")
+    [old] = runner.corpora["old"].read("train", tmp_path)
     assert [(old.text[m.start : m.end], m.label) for m in old.mentions] == [("Ber¬\nlin", "LOC")]
-    assert [scores["test"] for scores in own.scores("it")] == [1, 1]
+    assert [scores["test"] for scores in runner.scores("it")] == [1, 1]
     monkeypatch.setattr(benchmarks, "fit", None)
-    assert len(list(own.scores("it"))) == 2
+    assert len(list(runner.scores("it"))) == 2
 
 
 def test_balancing_moves_probability_between_classes_only():

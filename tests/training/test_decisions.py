@@ -24,7 +24,7 @@ def found():
 
 
 def test_disagreements_are_grouped_and_ranked(found):
-    assert [(*own.key, len(own.places), own.confidence) for own in found] == [
+    assert [(*d.key, len(d.places), d.confidence) for d in found] == [
         ("Eva Quast", "POLITICIAN", "", 4, 0.89),
         ("Welt", "", "Welt MEDIA", 1, 0.55),
     ]
@@ -56,8 +56,8 @@ def test_replaying_a_stored_log_gives_the_same_bytes(found, tmp_path):
     log, path = list(decisions.decide(found, [], 0.5)), tmp_path / "log.jsonl"
     decisions.write_log(path, log)
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))  # As git does on Windows.
-    for name, own in (("first", log), ("again", decisions.read_log(path))):
-        write_labels(tmp_path / name, decisions.replay(WEAK, own)[0])
+    for name, replayed in (("first", log), ("again", decisions.read_log(path))):
+        write_labels(tmp_path / name, decisions.replay(WEAK, replayed)[0])
     assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()
     path.write_text('{"format": 2}')
     with pytest.raises(PubentError, match="format version 2"):
@@ -69,7 +69,7 @@ def test_folds_hold_out_documents_and_are_not_trained_twice(
 ):
     weak, trained_on, train = sample[:12], [], folds.train_weak
     monkeypatch.setattr(
-        folds, "train_weak", lambda r, own, labels: trained_on.append(own) or train(r, own, labels)
+        folds, "train_weak", lambda r, weak, labels: trained_on.append(weak) or train(r, weak, labels)
     )
     recipes = [folds.Recipe(str(tiny_encoder), rate=rate) for rate in (1e-3, 2e-3)]
     first, again = (

@@ -30,7 +30,7 @@ def test_documents_without_a_match_aggregate(labeller, text):
 
 def test_long_names_and_a_sentence_initial_surname(labeller):
     text = f"Das {LONG_NAME} lud Kanzler Olaf Scholz ein. Scholz kam."
-    found = {name: [text[m.start : m.end] for m in own] for name, own in labeller(text).items()}
+    found = {name: [text[m.start : m.end] for m in votes] for name, votes in labeller(text).items()}
     assert found["names"] == found[AGGREGATED][:2] == [LONG_NAME, "Kanzler Olaf Scholz"]
     assert found["surnames"] == ["Scholz"]
 

@@ -27,7 +27,7 @@ _EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Decision:
-    """To label `name` as `label` at these places, where the weak labels have `weak`.
+    """A decision to label `name` as `label` at these places, where the weak labels have `weak`.
 
     An empty label removes the mention. Until `by` is set, it is only a disagreement.
     """
@@ -54,10 +54,10 @@ class Decision:
 def disagreements(
     passages: Sequence[Passage], probabilities: Iterable[Floats], labels: Sequence[str]
 ) -> list[Decision]:
-    """Grouped by name and class, the most important first."""
+    """Find where the models differ from the weak labels: by name and class, by importance."""
     groups: dict[tuple[str, str, str], dict[Place, float]] = defaultdict(dict)
     for passage, rows in zip(passages, probabilities, strict=True):
-        words, own = split_words(passage.text), text_hash(passage.text)
+        words, key = split_words(passage.text), text_hash(passage.text)
         found = decode(words, rows, labels, 0.5)
 
         def name(mention: Mention, text: str = passage.text) -> str:
@@ -67,14 +67,14 @@ def disagreements(
             old = _overlapping(passage.mentions, new.start, new.end)
             if [(m.start, m.end, m.label) for m in old] != [(new.start, new.end, new.label)]:
                 weak = "; ".join(f"{name(m)} {m.label}" for m in old)
-                groups[name(new), new.label, weak][own, new.start, new.end] = new.score
+                groups[name(new), new.label, weak][key, new.start, new.end] = new.score
         for gone in (m for m in passage.mentions if not _overlapping(found, m.start, m.end)):
             outside = float(rows[slice(*word_range(words, gone.start, gone.end)), 0].min())
-            groups[name(gone), "", f"{name(gone)} {gone.label}"][own, gone.start, gone.end] = (
+            groups[name(gone), "", f"{name(gone)} {gone.label}"][key, gone.start, gone.end] = (
                 outside
             )
     decisions = (
-        Decision(*key, round(mean(own.values()), 3), tuple(own)) for key, own in groups.items()
+        Decision(*key, round(mean(places.values()), 3), tuple(places)) for key, places in groups.items()
     )
     return sorted(decisions, key=lambda decision: (-decision.importance, decision.key))
 
@@ -84,58 +84,59 @@ def _overlapping(mentions: Iterable[Mention], start: int, end: int) -> list[Ment
 
 
 def passages_to_review(
-    open_ones: Sequence[Decision], passages: Sequence[Passage]
+    undecided: Sequence[Decision], passages: Sequence[Passage]
 ) -> Iterator[Passage]:
     """A few contexts for each disagreement, labelled as the models would have it."""
     texts = {text_hash(passage.text): passage.text for passage in passages}
-    for own in open_ones:
+    for decision in undecided:
         note = (
-            f"Only '{own.name}' matters here ({len(own.places)} times). The model says "
-            f"{own.label or 'no mention'}; the rules say {own.weak or 'no mention'}."
+            f"Only '{decision.name}' matters here ({len(decision.places)} times). The model says "
+            f"{decision.label or 'no mention'}; the rules say {decision.weak or 'no mention'}."
         )
-        for passage, start, end in own.places[:: -(-len(own.places) // _EXAMPLES)]:
-            mentions = (Mention(start, end, own.label),) * bool(own.label)
-            yield Passage(texts[passage], mentions, _address(own, (passage, start, end)), note=note)
+        for passage, start, end in decision.places[:: -(-len(decision.places) // _EXAMPLES)]:
+            mentions = (Mention(start, end, decision.label),) if decision.label else ()
+            yield Passage(texts[passage], mentions, _address(decision, (passage, start, end)), note=note)
 
 
 def _address(decision: Decision, place: Place) -> str:
+    """The id by which a reviewed passage is traced back to its disagreement and place."""
     return ":".join(map(str, (text_hash(repr(decision.key)), *place)))
 
 
 def unsettled(found: Iterable[Decision], log: Sequence[Decision]) -> Iterator[Decision]:
-    """Without what a reviewer has rejected, and without the places that one has decided."""
-    reviewed = [own for own in log if own.by == REVIEWER]
-    rejected = {own.key for own in reviewed if not own.accepted}
+    """Drop the disagreements that a reviewer has rejected, and the places that one has decided."""
+    reviewed = [decision for decision in log if decision.by == REVIEWER]
+    rejected = {decision.key for decision in reviewed if not decision.accepted}
     taken = defaultdict(list)
-    for passage, start, end in (place for own in reviewed for place in own.places):
+    for passage, start, end in (place for decision in reviewed for place in decision.places):
         taken[passage].append(Mention(start, end, ""))
-    for own in found:
+    for decision in found:
         places = tuple(
-            place for place in own.places if not _overlapping(taken[place[0]], *place[1:])
+            place for place in decision.places if not _overlapping(taken[place[0]], *place[1:])
         )
-        if places and own.key not in rejected:
-            yield replace(own, places=places)
+        if places and decision.key not in rejected:
+            yield replace(decision, places=places)
 
 
 def decide(
-    open_ones: Sequence[Decision], reviewed: Sequence[Passage], least_confidence: float
+    undecided: Sequence[Decision], reviewed: Sequence[Passage], least_confidence: float
 ) -> Iterator[Decision]:
-    """A reviewer decides what was reviewed. Of the rest, the confident are accepted."""
+    """Decide by the reviewer's answers where there are some, and else accept the confident."""
     by_address = {passage.document: passage for passage in reviewed}
-    if by_address.keys() - {_address(own, place) for own in open_ones for place in own.places}:
+    if by_address.keys() - {_address(decision, place) for decision in undecided for place in decision.places}:
         raise PubentError("The reviewed file is of another round. Give this round's review sheet.")
-    for own in open_ones:
+    for decision in undecided:
         answers = {
-            p: by_address[key] for p in own.places if (key := _address(own, p)) in by_address
+            p: by_address[key] for p in decision.places if (key := _address(decision, p)) in by_address
         }
         if answers:
-            yield from _reviewed(replace(own, by=REVIEWER), answers)
-        elif own.confidence >= least_confidence:
-            yield replace(own, by=RULE, accepted=True)
+            yield from _reviewed(replace(decision, by=REVIEWER), answers)
+        elif decision.confidence >= least_confidence:
+            yield replace(decision, by=RULE, accepted=True)
 
 
-def _reviewed(own: Decision, answers: dict[Place, Passage]) -> Iterator[Decision]:
-    """A majority on the class holds for all places, and each answer for its own place."""
+def _reviewed(decision: Decision, answers: dict[Place, Passage]) -> Iterator[Decision]:
+    """A majority on the class holds for all places, and each answer for its decision place."""
     marked = {
         place: _overlapping(passage.mentions, *place[1:]) for place, passage in answers.items()
     }
@@ -146,54 +147,59 @@ def _reviewed(own: Decision, answers: dict[Place, Passage]) -> Iterator[Decision
     }
     label, count = (Counter(votes.values()).most_common(1) or [("", 0)])[0]
     is_clear = count > len(answers) / 2
-    if not is_clear or label != own.label:
-        yield own
+    if not is_clear or label != decision.label:
+        yield decision
     if is_clear:
-        yield replace(own, label=label, accepted=True)
+        yield replace(decision, label=label, accepted=True)
     for place, mentions in marked.items():
         if not is_clear or votes.get(place) != label:
-            yield replace(own, label="", places=(place,), accepted=True)
+            yield replace(decision, label="", places=(place,), accepted=True)
             for new in mentions:
                 name = canonical_text(answers[place].text[new.start : new.end])
                 places = ((place[0], new.start, new.end),)
-                yield replace(own, name=name, label=new.label, places=places, accepted=True)
+                yield replace(decision, name=name, label=new.label, places=places, accepted=True)
+
+
+def accepted_in(log: Iterable[Decision]) -> list[Decision]:
+    return [decision for decision in log if decision.accepted]
 
 
 def replay(passages: Sequence[Passage], log: Iterable[Decision]) -> tuple[list[Passage], int]:
-    """The passages after every accepted decision, and the number of places in none of them."""
+    """Apply the accepted decisions. Also count their places that are in none of the passages."""
     changes = defaultdict(list)
-    for decision in (own for own in log if own.accepted):
-        for passage, start, end in decision.places:
-            changes[passage].append(Mention(start, end, decision.label))
+    for decision in accepted_in(log):
+        for key, start, end in decision.places:
+            changes[key].append(Mention(start, end, decision.label))
     changed = []
-    for own in passages:
-        mentions = list(own.mentions)
-        for new in changes.get(text_hash(own.text), ()):
+    for passage in passages:
+        mentions = list(passage.mentions)
+        for new in changes.get(text_hash(passage.text), ()):
             mentions = [m for m in mentions if not _overlapping([m], new.start, new.end)]
-            mentions += [new] * bool(new.label)
-        changed.append(replace(own, mentions=tuple(sorted(mentions))))
+            if new.label:
+                mentions.append(new)
+        changed.append(replace(passage, mentions=tuple(sorted(mentions))))
     absent = changes.keys() - {text_hash(passage.text) for passage in passages}
-    return changed, sum(len(changes[passage]) for passage in absent)
+    return changed, sum(len(changes[key]) for key in absent)
 
 
 def accepted_names(log: Iterable[Decision], rules: Rules) -> list[Actor]:
     """The full names and the names of bodies that the rules did not know, for the gazetteer."""
     actors: dict[str, Actor] = {}
-    for own in (own for own in log if own.accepted):
-        forms, former = own.name.split(), actors.pop(own.name, None)
-        if not own.label:
+    for decision in accepted_in(log):
+        forms, former = decision.name.split(), actors.pop(decision.name, None)
+        if not decision.label:
             continue
-        if own.label in PEOPLE:
+        if decision.label in PEOPLE:
             names = [n for n, form in enumerate(forms[:-1]) if form in rules.knowledge.first_names]
             forms = forms[names[0] :] if names and rules.is_name_word(forms[-1]) else []
         elif not former and (
-            own.weak or own.by == RULE and len(own.places) < 2 or not own.name[0].isupper()
+            decision.weak or decision.by == RULE and len(decision.places) < 2 or not decision.name[0].isupper()
         ):
             continue
         name = " ".join(forms)
         if forms and tuple(split_words(name).forms) not in rules.index.names:
-            ambiguous = (name,) * (len(forms) == 1 and not name.isupper())
-            actors[name] = Actor(name, own.label, ambiguous=ambiguous, prominent=False)
+            ambiguous = (name,) if len(forms) == 1 and not name.isupper() else ()
+            actors[name] = Actor(name, decision.label, ambiguous=ambiguous, prominent=False)
     return list(actors.values())
 
 

@@ -23,7 +23,7 @@ from spacy_pubent.training.fitting import Schedule, fit, untrained
 
 @dataclass(frozen=True)
 class Recipe:
-    """Training on the weak labels, and then on the clean ones with hints."""
+    """The settings for training on the weak labels, and then on the clean ones with hints."""
 
     encoder: str
     clean_epochs: int = 1
@@ -33,7 +33,7 @@ class Recipe:
 
 
 def fold_of(passage: Passage, folds: int) -> int:
-    """By document, so that no fold has the labels of one part and is tested on another."""
+    """The passage's fold. It goes by document, so that no document is in two folds."""
     return int(text_hash(passage.document), 16) % folds
 
 
@@ -54,7 +54,7 @@ def train_clean(nlp: Language, recipe: Recipe, clean: Sequence[Passage], rules: 
 
 
 class Folds:
-    """Predictions are kept in `folder` under a hash of all that decides them."""
+    """Trains models to predict passages, and caches that in `folder` by a hash of the inputs."""
 
     def __init__(
         self, recipes: Sequence[Recipe], clean: Sequence[Passage], rules: Rules, folder: Path
@@ -77,7 +77,7 @@ class Folds:
         return [found[position] for position in range(len(weak))]
 
     def label(self, weak: Sequence[Passage], fresh: Sequence[Passage]) -> list[Passage]:
-        """New passages, with the mentions of models that trained on all of `weak`."""
+        """Label fresh passages with models that were trained on all of `weak`."""
         labels = self.labels(weak)
         return [
             replace(p, mentions=tuple(m._replace(score=1.0) for m in found))

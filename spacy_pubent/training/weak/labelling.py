@@ -27,16 +27,18 @@ class RuleFunction(SpanAnnotator):
 
     def find_spans(self, doc: Doc) -> Iterator[tuple[int, int, str]]:
         findings: Findings = doc.user_data["findings"]
-        own = [match for match in findings.matches if match.rule == self.name != DOUBTFUL]
-        starts = [match.start for match in own]
+        fired = [match for match in findings.matches if match.rule == self.name != DOUBTFUL]
+        starts = [match.start for match in fired]
         for mention in findings.mentions:
-            inside = own[bisect_left(starts, mention.start) : bisect_left(starts, mention.end)]
+            inside = fired[bisect_left(starts, mention.start) : bisect_left(starts, mention.end)]
             if mention.rule == self.name or inside:
                 label = mention.label if mention.rule == self.name else inside[-1].label
                 yield mention.start, mention.end, label
 
 
 class WeakLabeller:
+    """Lets each rule vote on a text, and aggregates the votes."""
+
     def __init__(self, rules: Rules, aggregator: str) -> None:
         if aggregator not in AGGREGATORS:
             raise PubentError(f"Unknown aggregator '{aggregator}'. Choose majority or hmm.")
@@ -84,6 +86,7 @@ class FunctionQuality:
 
 
 def rate_functions(labeller: WeakLabeller, passages: Iterable[Passage]) -> list[FunctionQuality]:
+    """Score each labelling function, and their aggregate, on labelled passages."""
     gold: set[tuple[int, int, int, str]] = set()
     votes: dict[str, set[tuple[int, int, int, str]]] = {n: set() for n in (*RULES, AGGREGATED)}
     for number, passage in enumerate(passages):
@@ -98,10 +101,10 @@ def rate_functions(labeller: WeakLabeller, passages: Iterable[Passage]) -> list[
     return [
         FunctionQuality(
             name,
-            len(own),
-            len(own & gold) / max(len(gold), 1),
-            sum(map(is_contested, own)) / max(len(own), 1),
-            len(own & gold) / max(len(own), 1),
+            len(cast),
+            len(cast & gold) / max(len(gold), 1),
+            sum(map(is_contested, cast)) / max(len(cast), 1),
+            len(cast & gold) / max(len(cast), 1),
         )
-        for name, own in votes.items()
+        for name, cast in votes.items()
     ]
