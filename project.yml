@@ -250,7 +250,7 @@ commands:
     script:
       - >-
         python -m scripts.teach ${vars.teacher} assets corpus/labels ${vars.taught}
-        --words ${vars.teacher_words}
+        --words ${vars.teacher_words} --gpu-id ${vars.gpu_id}
     deps: [corpus/inventory.json, corpus/labels, "${vars.teacher}"]
     outputs: ["${vars.taught}"]
 
@@ -259,7 +259,7 @@ commands:
     script:
       - >-
         python -m scripts.distill configs/compact.cfg ${vars.taught}
-        corpus/gazetteer.json assets corpus/labels ${vars.compact}
+        corpus/gazetteer.json assets corpus/labels ${vars.compact} --gpu-id ${vars.gpu_id}
     deps:
       [configs/compact.cfg, corpus/code.txt, corpus/inventory.json, corpus/gazetteer.json,
        corpus/labels, assets/sample.jsonl, "${vars.taught}"]
@@ -306,14 +306,14 @@ commands:
   - name: bootstrap-rounds
     help: Improve the weak labels unattended, until corpus/decisions.jsonl has this many rounds
     script:
-      - python -m scripts.bootstrap unattended --rounds ${vars.rounds}
+      - python -m scripts.bootstrap unattended --rounds ${vars.rounds} --gpu-id ${vars.gpu_id}
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     no_skip: true
 
   - name: bootstrap-propose
     help: Train the next round's folds, and write its disagreements for review
     script:
-      - python -m scripts.bootstrap propose
+      - python -m scripts.bootstrap propose --gpu-id ${vars.gpu_id}
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     no_skip: true
 
@@ -326,7 +326,7 @@ commands:
   - name: bootstrap-replay
     help: Write the labels and the gazetteer that follow from the log, and label a fresh sample
     script:
-      - python -m scripts.bootstrap replay --fresh-words ${vars.fresh_words}
+      - python -m scripts.bootstrap replay --fresh-words ${vars.fresh_words} --gpu-id ${vars.gpu_id}
     deps: [corpus/weak.jsonl, corpus/gazetteer.json]
     outputs:
       [corpus/bootstrapped.jsonl, corpus/bootstrapped.spacy, corpus/bootstrapped-gazetteer.json]
@@ -413,10 +413,10 @@ commands:
     script:
       - >-
         python -m spacy_pubent curve corpus/labels/adapt-parallel-en.jsonl --model ${vars.model}
-        --test corpus/labels/test-parallel-en.jsonl --output metrics/paper/en
+        --test corpus/labels/test-parallel-en.jsonl --output metrics/paper/en --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_pubent curve corpus/labels/adapt-parallel-es.jsonl --model ${vars.model}
-        --test corpus/labels/test-parallel-es.jsonl --output metrics/paper/es
+        --test corpus/labels/test-parallel-es.jsonl --output metrics/paper/es --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: publish
@@ -440,7 +440,7 @@ commands:
     script:
       - >-
         python -m scripts.experiments.run_benchmarks configs/benchmarks.cfg assets training/benchmarks
-        metrics/benchmarks.md
+        metrics/benchmarks.md --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: benchmark-crossner
@@ -454,7 +454,7 @@ commands:
     script:
       - >-
         python -m scripts.experiments.legal_types configs/legal_types.yml assets training/typer
-        metrics/typer.md --encoder ${vars.small_encoder}
+        metrics/typer.md --encoder ${vars.small_encoder} --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: benchmark-corpus

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import spacy
-
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits import gender as gender_audits
@@ -16,6 +14,8 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.cards import weights_line
 from spacy_pubent.evaluation.report import GERMAN_SETS
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.models.devices import use_gpu
+from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.models.weights import GRAPH
 from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.text.mentions import Passage

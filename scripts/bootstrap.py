@@ -15,6 +15,7 @@ from spacy_pubent.labels.docbins import write_docbin
 from spacy_pubent.labels.formats import read_flat_passages, read_passages, write_passages
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.labels.sheets import read_sheet
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training.bootstrap import decisions
 from spacy_pubent.training.bootstrap.folds import Folds, Recipe
@@ -50,7 +51,9 @@ class Bootstrap:
         folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
         rows = folds.out_of_fold(self.weak, self.settings["folds"])
         found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
-        found = [replace(decision, round=self.round) for decision in decisions.unsettled(found, self.log)]
+        found = [
+            replace(decision, round=self.round) for decision in decisions.unsettled(found, self.log)
+        ]
         stored, sheet = self.folder / "disagreements.jsonl", self.folder / "review.xlsx"
         if found != decisions.read_log(stored) or not sheet.exists():
             self.check_unreviewed()
@@ -117,7 +120,9 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0, gpu_id:
     if fresh_words:
         use_gpu(gpu_id)
         clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
-        unseen = replace(clean, held_out=clean.held_out | {passage.document for passage in passages})
+        unseen = replace(
+            clean, held_out=clean.held_out | {passage.document for passage in passages}
+        )
         labeller = WeakLabeller(Rules(bootstrap.knowledge), "majority")
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
         # Without the downloads, there is no other text.

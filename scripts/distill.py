@@ -8,6 +8,7 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.pipeline.storage import write_files
 from spacy_pubent.training.augmentation.variants import Chances
 from spacy_pubent.training.corpora import clean_corpus
@@ -15,8 +16,15 @@ from spacy_pubent.training.distillation.student_training import StudentRecipe, d
 
 
 def main(
-    config: Path, taught: Path, gazetteer: Path, assets: Path, labels: Path, output: Path
+    config: Path,
+    taught: Path,
+    gazetteer: Path,
+    assets: Path,
+    labels: Path,
+    output: Path,
+    gpu_id: int = -1,
 ) -> None:
+    use_gpu(gpu_id)
     sections = load_config(config)
     names = Knowledge.from_gazetteer(gazetteer)
     clean = clean_corpus(labels, assets / "sample.jsonl", assets)

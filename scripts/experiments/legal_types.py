@@ -10,6 +10,7 @@ from scripts.experiments.published_corpora import Corpus
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.scores import Score
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.subtypes.definitions import OTHER, corrected, read_types
 from spacy_pubent.subtypes.typer import Typer
 from spacy_pubent.text.mentions import Mention
@@ -64,7 +65,13 @@ def scores(found: Sequence[TypedPair], given: list[str]) -> list[float]:
 
 
 def main(
-    types: Path, assets: Path, cache: Path, report: Path, encoder: str = "", tested: int = 1500, gpu_id: int = -1
+    types: Path,
+    assets: Path,
+    cache: Path,
+    report: Path,
+    encoder: str = "",
+    tested: int = 1500,
+    gpu_id: int = -1,
 ) -> None:
     """Score the typer on the test split. Its examples and corrections come from the dev split."""
     use_gpu(gpu_id)

@@ -46,7 +46,9 @@ class Benchmarks:
         self.assets, self.folder = assets, folder
         self.corpora = {name: Corpus(**fields) for name, fields in config["corpora"].items()}
         stages = {
-            name: Stage(fields["corpora"], Schedule(**{k: fields[k] for k in fields.keys() - {"corpora"}}))
+            name: Stage(
+                fields["corpora"], Schedule(**{k: fields[k] for k in fields.keys() - {"corpora"}})
+            )
             for name, fields in config["stages"].items()
         }
         self.benchmarks = {

@@ -8,6 +8,7 @@ from spacy.util import load_config
 from scripts.experiments.public_benchmarks import Benchmarks
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
+from spacy_pubent.models.devices import use_gpu
 
 
 def summary(scores: list[float]) -> str:
@@ -15,7 +16,12 @@ def summary(scores: list[float]) -> str:
 
 
 def main(
-    config: Path, assets: Path, folder: Path, report: Path, only: list[str] | None = None, gpu_id: int = -1
+    config: Path,
+    assets: Path,
+    folder: Path,
+    report: Path,
+    only: list[str] | None = None,
+    gpu_id: int = -1,
 ) -> None:
     use_gpu(gpu_id)
     benchmarks = Benchmarks(load_config(config), assets, folder)
@@ -25,7 +31,18 @@ def main(
         figures = {split: summary([seed[split] for seed in seeds]) for split in seeds[0]}
         dev, test = figures.pop("dev", ""), figures.pop("test")
         parts = "; ".join(map(" ".join, figures.items())) if len(figures) > 1 else ""
-        rows.append([name, benchmark.encoder, benchmark.average, len(seeds), dev, test, parts, benchmark.published])
+        rows.append(
+            [
+                name,
+                benchmark.encoder,
+                benchmark.average,
+                len(seeds),
+                dev,
+                test,
+                parts,
+                benchmark.published,
+            ]
+        )
         print(f"{name}: dev F1 {dev}, test F1 {test}", flush=True)
     header = ["benchmark", "encoder", "F1", "seeds", "dev", "test", "by corpus", "published"]
     save(report, table(header, rows))

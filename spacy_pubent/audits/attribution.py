@@ -95,7 +95,9 @@ def explanation_page(tagger: WordTagger, text: str, steps: int = STEPS) -> str:
     return render_page("explanation.html", text=text, mentions=shown)
 
 
-def _shaded(text: str, words: Words, attribution: Attribution) -> Iterator[tuple[str, str, float, bool]]:
+def _shaded(
+    text: str, words: Words, attribution: Attribution
+) -> Iterator[tuple[str, str, float, bool]]:
     """Yield the gap before each word, the word, its weight from -1 to 1, and if it is inside."""
     scaled = attribution.weights / max(float(np.abs(attribution.weights).max()), 1e-9)
     for before, start, end, weight in zip(

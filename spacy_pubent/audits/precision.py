@@ -9,6 +9,7 @@ from spacy_pubent.audits.findings import Finding, f1_of, shown
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.intervals import Estimate
 from spacy_pubent.models import served
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.models.served import served_encoder
 from spacy_pubent.models.weights import TRAINABLE
 from spacy_pubent.pipeline.loading import load_tagger

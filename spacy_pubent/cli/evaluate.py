@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-import spacy
-
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.report import Report
 from spacy_pubent.evaluation.rows import has_facts
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
@@ -36,8 +35,7 @@ def evaluate_models(
     }
     if len(sets) < len(set(files)):
         raise PubentError("Two files of labels have the same name. Rename one.")
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
+    use_gpu(gpu_id)
     report = Report(sets)
     for model in models:
         title, _, location = ("", "", model) if Path(model).exists() else model.rpartition("=")

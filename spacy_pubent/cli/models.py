@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spacy_pubent.cli.coding import NewFile
-from spacy_pubent.cli.options import Assets, Labels, Model, Seed, TextColumns
+from spacy_pubent.cli.options import Assets, GpuId, Labels, Model, Seed, TextColumns
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.writing import (
     Output,
@@ -75,12 +75,15 @@ def adapt(
     epochs: Annotated[int, Option(min=1, help="Passes over your labels.")] = 8,
     assets: Assets = Path("assets"),
     seed: Seed = 0,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Fine-tune a model on your labelled sentences, without forgetting German."""
     from spacy_pubent.labels.formats import read_flat_passages
+    from spacy_pubent.models.devices import use_gpu
     from spacy_pubent.training import adaptation
 
     check_empty(output)
+    use_gpu(gpu_id)
     nlp = adaptation.adapt(model, read_flat_passages(labels, assets), epochs, seed)
     with new_folder(output) as partial:
         nlp.to_disk(partial)
@@ -97,13 +100,16 @@ def curve(
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Runs for each size.")] = 3,
     assets: Assets = Path("assets"),
+    gpu_id: GpuId = -1,
 ) -> None:
     """Show how F1 grows with the number of sentences that `adapt` gets."""
     from spacy_pubent.audits.curves import learning_curve
     from spacy_pubent.labels.formats import read_flat_passages
+    from spacy_pubent.models.devices import use_gpu
 
+    use_gpu(gpu_id)
     train, held = read_flat_passages(labels, assets), read_flat_passages([test], assets)
-    sizes = sorted(set(size or (0, 25, 50, 100, 150)))
+    sizes = size or (0, 25, 50, 100, 150)
     folder, files = Output(output, "curve"), ("curve.md", "curve.png")
     if begins_with(output / "curve.md", b"Strictmicroscores:"):
         folder.set_aside(files)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 Assets = Annotated[Path, Option(help="The folder of downloads.")]
+GpuId = Annotated[int, Option(help="The GPU to train on. -1 is the CPU.")]
 Model = Annotated[str, Option(help="compact, ruler, or a pipeline's name or folder.")]
 Names = Annotated[str | None, Option(help="A CSV of actors to add, correct or remove.")]
 Run = Annotated[Path, Argument(help="The folder that `annotate` wrote.")]

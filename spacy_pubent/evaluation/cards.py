@@ -18,24 +18,23 @@ _AUDITS = {
 
 
 def weights_line(graph: bytes) -> str:
+    """The last line of an audit's report, which says what weights were audited."""
     return f"Weights: {hashlib.sha256(graph).hexdigest()[:12]}\n"
 
 
 def model_card(meta: dict[str, Any], graph: bytes, metrics: Path, install: str) -> str:
-    """A figure that was not measured is said to be missing."""
+    """The card as Markdown. It says so where a score or an audit of these weights is missing."""
     name = f"{meta['lang']}_{meta['name']}"
     path = metrics / "all" / "scores.json"
     sets = json.loads(path.read_bytes())["systems"].get(name, {}) if path.exists() else {}
     rows = [
-        [key, *(own["micro"][figure] for figure in ("support", "precision", "recall", "f1"))]
-        for key, own in sets.items()
+        [key, *(scores["micro"][figure] for figure in ("support", "precision", "recall", "f1"))]
+        for key, scores in sets.items()
     ]
-    paths = {title: metrics / "audits" / name / f"{own}.md" for title, own in _AUDITS.items()}
-    reports = {
-        k: own.read_text(encoding="utf-8") if own.exists() else "" for k, own in paths.items()
-    }
-    line = weights_line(graph)
-    sources = ([own.get(key, "") for key in ("name", "license", "url")] for own in meta["sources"])
+    folder, line = metrics / "audits" / name, weights_line(graph)
+    sources = (
+        [source.get(key, "") for key in ("name", "license", "url")] for source in meta["sources"]
+    )
     return render_page(
         "card.md",
         name=name,
@@ -43,5 +42,11 @@ def model_card(meta: dict[str, Any], graph: bytes, metrics: Path, install: str) 
         install=install,
         sources=table(["source", "licence", "address"], sources),
         scores=table(["set", "mentions", "precision", "recall", "strict F1"], rows) if rows else "",
-        audits={k: own.removesuffix(line) * own.endswith(line) for k, own in reports.items()},
+        audits={title: _audit(folder / f"{stem}.md", line) for title, stem in _AUDITS.items()},
     )
+
+
+def _audit(path: Path, last_line: str) -> str:
+    """The report at `path`. Empty if there is none, or if it is of other weights."""
+    report = path.read_text(encoding="utf-8") if path.exists() else ""
+    return report.removesuffix(last_line) if report.endswith(last_line) else ""

@@ -64,21 +64,20 @@ def _pieces(text: str, cuts: set[int]) -> list[str]:
 def _replace_tokens(doc: Doc, words: list[str], spaces: list[bool]) -> None:
     """Give the same `Doc` new tokens. `doc.retokenize` would pass over all of it for each split."""
     kept = {name: getattr(doc, name) for name in _KEPT_ON_DOC}
-    groups = dict(doc.spans)
+    groups = {key: (group, list(group)) for key, group in doc.spans.items()}
     # A `Token` that the caller still holds points into the old memory.
     weakref.finalize(doc, id, doc.mem)
     Doc.__init__(doc, doc.vocab, words, spaces)
     for name, value in kept.items():
         setattr(doc, name, value)
-    for key, group in groups.items():
-        _realign(group)
+    for key, (group, spans) in groups.items():
+        _realign(group, spans)
         doc.spans[key] = group
 
 
-def _realign(group: SpanGroup) -> None:
-    """Put each span back on the tokens at its character offsets."""
-    for position in range(len(group)):
-        span = SpanGroup.__getitem__(group, position)
+def _realign(group: SpanGroup, former_spans: Iterable[Span]) -> None:
+    """Put each span of the group back on the tokens at its character offsets."""
+    for position, span in enumerate(former_spans):
         group[position] = group.doc.char_span(
             span.start_char,
             span.end_char,
@@ -100,9 +99,12 @@ class MentionGroup(SpanGroup):
         self._token_count = len(doc)
 
     def _follow_tokens(self) -> None:
-        if self._token_count != len(self.doc):
-            self._token_count = len(self.doc)
-            _realign(self)
+        if self._token_count == len(self.doc):
+            return
+        # spaCy hands out no span that ends past its `Doc`, so read them from one that is longer.
+        longer = Doc(self.doc.vocab, ["."] * (self._token_count + len(self.doc)))
+        self._token_count = len(self.doc)
+        _realign(self, SpanGroup(longer).from_bytes(super().to_bytes()))
 
     def __getitem__(self, position: int) -> Span:
         self._follow_tokens()

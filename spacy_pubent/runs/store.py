@@ -105,10 +105,9 @@ class Store:
             raise PubentError(
                 f"{self.folder} is no run: it has no manifest.json from `pubent annotate`."
             ) from None
+        check_format(version, FORMAT_VERSION, str(self.folder))
         if version == 1:
             manifest["settings"] = upgraded_settings(manifest["settings"])
-        else:
-            check_format(version, FORMAT_VERSION, str(self.folder))
         if finished and "counts" not in manifest:
             raise PubentError(f"{self.folder} is not finished. Run its command again to go on.")
         if finished and not all(_is_whole(self.table(name)) for name in TABLES):

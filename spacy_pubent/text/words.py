@@ -139,6 +139,7 @@ def canonical_text(text: str) -> str:
     """The text on one line, without decoration, and with broken words joined."""
     words = split_words(text)
     spaced = (
-        form if gap == GLUED else " " + form for form, gap in zip(words.forms, words.gaps, strict=True)
+        form if gap == GLUED else " " + form
+        for form, gap in zip(words.forms, words.gaps, strict=True)
     )
     return "".join(spaced).lstrip()

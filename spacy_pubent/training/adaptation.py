@@ -51,12 +51,16 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     if not (labels := set(labels_in(labelled))):
         raise PubentError("The labelled passages have no mention. Label some that do.")
     tagger.check_labels(labels)
-    new_passages = [part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
+    new_passages = [
+        part for passage in labelled for part in cut_passages(passage, _WORDS_PER_PASSAGE)
+    ]
     german = [p for p in _german_sample() if set(labels_in([p])) <= set(tagger.labels)]
     german = german if any(passage.mentions for passage in german) else []
     parts = [part for passage in german for part in cut_passages(passage, _WORDS_PER_PASSAGE)]
     supply = cycle(random.sample(parts, len(parts)))
-    count = ceil(_word_count(new_passages) * _GERMAN_PER_WORD * len(parts) / max(_word_count(parts), 1))
+    count = ceil(
+        _word_count(new_passages) * _GERMAN_PER_WORD * len(parts) / max(_word_count(parts), 1)
+    )
     mixed = [[*new_passages, *(next(supply) for _ in range(count))] for _ in range(epochs)]
     passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
     typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
@@ -75,7 +79,9 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     if "pubent_linker" not in nlp.pipe_factories.values():
         nlp.add_pipe("pubent_linker")
     nlp.meta.pop("performance", None)
-    nlp.meta["pubent"] = nlp.meta.get("pubent", {}) | {"adapted_on_words": _word_count(new_passages)}
+    nlp.meta["pubent"] = nlp.meta.get("pubent", {}) | {
+        "adapted_on_words": _word_count(new_passages)
+    }
     return nlp
 
 

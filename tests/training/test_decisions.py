@@ -69,7 +69,9 @@ def test_folds_hold_out_documents_and_are_not_trained_twice(
 ):
     weak, trained_on, train = sample[:12], [], folds.train_weak
     monkeypatch.setattr(
-        folds, "train_weak", lambda r, weak, labels: trained_on.append(weak) or train(r, weak, labels)
+        folds,
+        "train_weak",
+        lambda r, weak, labels: trained_on.append(weak) or train(r, weak, labels),
     )
     recipes = [folds.Recipe(str(tiny_encoder), rate=rate) for rate in (1e-3, 2e-3)]
     first, again = (

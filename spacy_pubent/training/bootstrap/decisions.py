@@ -74,7 +74,8 @@ def disagreements(
                 outside
             )
     decisions = (
-        Decision(*key, round(mean(places.values()), 3), tuple(places)) for key, places in groups.items()
+        Decision(*key, round(mean(places.values()), 3), tuple(places))
+        for key, places in groups.items()
     )
     return sorted(decisions, key=lambda decision: (-decision.importance, decision.key))
 
@@ -95,7 +96,9 @@ def passages_to_review(
         )
         for passage, start, end in decision.places[:: -(-len(decision.places) // _EXAMPLES)]:
             mentions = (Mention(start, end, decision.label),) if decision.label else ()
-            yield Passage(texts[passage], mentions, _address(decision, (passage, start, end)), note=note)
+            yield Passage(
+                texts[passage], mentions, _address(decision, (passage, start, end)), note=note
+            )
 
 
 def _address(decision: Decision, place: Place) -> str:
@@ -123,11 +126,15 @@ def decide(
 ) -> Iterator[Decision]:
     """Decide by the reviewer's answers where there are some, and else accept the confident."""
     by_address = {passage.document: passage for passage in reviewed}
-    if by_address.keys() - {_address(decision, place) for decision in undecided for place in decision.places}:
+    if by_address.keys() - {
+        _address(decision, place) for decision in undecided for place in decision.places
+    }:
         raise PubentError("The reviewed file is of another round. Give this round's review sheet.")
     for decision in undecided:
         answers = {
-            p: by_address[key] for p in decision.places if (key := _address(decision, p)) in by_address
+            p: by_address[key]
+            for p in decision.places
+            if (key := _address(decision, p)) in by_address
         }
         if answers:
             yield from _reviewed(replace(decision, by=REVIEWER), answers)
@@ -136,7 +143,7 @@ def decide(
 
 
 def _reviewed(decision: Decision, answers: dict[Place, Passage]) -> Iterator[Decision]:
-    """A majority on the class holds for all places, and each answer for its decision place."""
+    """Turn answers into decisions: a majority holds for all places, and each for its own."""
     marked = {
         place: _overlapping(passage.mentions, *place[1:]) for place, passage in answers.items()
     }
@@ -193,7 +200,10 @@ def accepted_names(log: Iterable[Decision], rules: Rules) -> list[Actor]:
             names = [n for n, form in enumerate(forms[:-1]) if form in rules.knowledge.first_names]
             forms = forms[names[0] :] if names and rules.is_name_word(forms[-1]) else []
         elif not former and (
-            decision.weak or decision.by == RULE and len(decision.places) < 2 or not decision.name[0].isupper()
+            decision.weak
+            or decision.by == RULE
+            and len(decision.places) < 2
+            or not decision.name[0].isupper()
         ):
             continue
         name = " ".join(forms)

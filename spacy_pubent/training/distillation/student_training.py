@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from spacy.util import fix_random_seed, minibatch
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
-from thinc.api import warmup_linear
+from thinc.api import get_torch_default_device, warmup_linear
 
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
@@ -89,6 +89,7 @@ def train_student(
     rates: tuple[float, float],
 ) -> Iterator[None]:
     """Pause after each epoch. `rates` are for the layers and for the pieces' vectors."""
+    network.to(get_torch_default_device())
     dense = [weight for weight in network.parameters() if weight is not network.vectors.weight]
     optimizers = (
         torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=0.05, fused=True),
