@@ -19,8 +19,8 @@ from spacy_pubent.text.words import split_words
 from spacy_pubent.training.distillation import student_training
 
 TRAINS = re.compile(
-    r"spacy train|pubent curve|scripts\.(teach|distill|bootstrap (?!decide)|audit (study|shuffling))"
-    r"|run_benchmarks|legal_types"
+    r"spacy train|pubent curve|scripts\.(teach|distill|bootstrap (?!decide))"
+    r"|study|shuffling|run_benchmarks|legal_types"
 )
 
 
