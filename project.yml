@@ -380,7 +380,8 @@ commands:
     help: The paper's experiment with shuffled labels and Integrated Gradients
     script:
       - >-
-        python -m scripts.audit shuffling ${vars.study_encoder} metrics/paper --gpu-id ${vars.gpu_id}
+        python -m scripts.experiments.shuffling ${vars.study_encoder} metrics/paper
+        --gpu-id ${vars.gpu_id}
         --sentences ${vars.shuffled_sentences} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
     deps: [corpus/code.txt, corpus/weak.jsonl]
     outputs: [metrics/paper/shuffling.md]
@@ -389,7 +390,7 @@ commands:
     help: The baseline, FT_w, FT_c and CFT with cross-validation
     script:
       - >-
-        python -m scripts.audit study ${vars.study_encoder} metrics/paper
+        python -m scripts.experiments.study ${vars.study_encoder} metrics/paper
         --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
@@ -400,7 +401,7 @@ commands:
     help: The same on the bootstrapped labels
     script:
       - >-
-        python -m scripts.audit study ${vars.study_encoder} metrics/paper
+        python -m scripts.experiments.study ${vars.study_encoder} metrics/paper
         --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from spacy_pubent.actors.knowledge import Knowledge
-from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits import gender as gender_audits
 from spacy_pubent.audits.findings import Finding
 from spacy_pubent.audits.names import audit_names
@@ -14,7 +12,6 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.cards import weights_line
 from spacy_pubent.evaluation.report import GERMAN_SETS
 from spacy_pubent.labels.jsonl import read_labels
-from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.models.weights import GRAPH
 from spacy_pubent.pipeline.loading import load_tagger
@@ -75,58 +72,5 @@ def precision(model: str, output: Path, sets: str = "test-newspaper", gpu_id: in
     write(found, load_tagger(model), output / "precision.md")
 
 
-def shuffling(
-    encoder: str,
-    output: Path,
-    sentences: int = 1000,
-    epochs: int = 3,
-    rate: float = 1.5e-4,
-    explained: int = 30,
-    gpu_id: int = -1,
-) -> None:
-    """Train on shuffled weak labels, and attribute the predictions."""
-    from scripts.experiments.shuffling import audit_shuffling
-    from spacy_pubent.training.fitting import Schedule
-    from spacy_pubent.training.sampling import sentence_sample
-
-    use_gpu(gpu_id)
-    weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
-    audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
-
-
-def study(
-    encoder: str,
-    output: Path,
-    weak: Path = CORPUS / "weak.jsonl",
-    folds: int = 5,
-    weak_sentences: int = 40_000,
-    clean_sentences: int = 3090,
-    weak_epochs: int = 1,
-    epochs: int = 3,
-    rate: float = 1.5e-4,
-    gpu_id: int = -1,
-    sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
-) -> None:
-    """The baseline, FT_w, FT_c and CFT with cross-validation."""
-    from scripts.experiments.study import cross_validate
-    from spacy_pubent.training.bootstrap.folds import Recipe
-    from spacy_pubent.training.corpora import clean_corpus
-    from spacy_pubent.training.sampling import sentence_sample
-
-    if folds < 2:
-        raise PubentError("Cross-validation needs at least 2 folds.")
-    use_gpu(gpu_id)
-    clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
-    cross_validate(
-        Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
-        sentence_sample(passages_of(str(weak)), weak_sentences),
-        sentence_sample(clean, clean_sentences),
-        {name: passages_of(name) for name in sets.split(",")},
-        Rules(Knowledge.from_gazetteer(CORPUS / "gazetteer.json")),
-        folds,
-        Path("training/study"),
-    ).write(output / f"study-{weak.stem}.md")
-
-
 if __name__ == "__main__":
-    run(names, gender, noise, precision, shuffling, study)
+    run(names, gender, noise, precision)

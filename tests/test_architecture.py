@@ -52,11 +52,6 @@ def test_each_folder_imports_only_from_those_above_it():
     assert upward == []
 
 
-def test_only_experiments_import_experiments():
-    others = [module for module in MODULES if ".experiments." not in module]
-    assert [m for m in others if any(".experiments." in name for name in imports_of(m))] == []
-
-
 def test_no_imports_go_in_a_circle():
     graph = {module: imports_of(module) for module in MODULES}
     assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)

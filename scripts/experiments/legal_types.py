@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from time import perf_counter
 
-from scripts.experiments.published_corpora import Corpus
+from scripts.experiments.published_corpora import PublishedCorpus
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.scores import Score
@@ -18,7 +18,7 @@ from spacy_pubent.text.pairs import Pair
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.typers import pre_tuned, train_typer
 
-CORPUS = Corpus("legal-ner", dev="data/ler_dev.conll", test="data/ler_test.conll")
+CORPUS = PublishedCorpus("legal-ner", dev="data/ler_dev.conll", test="data/ler_test.conll")
 EXAMPLES, CORRECTIONS = 12, 10
 REVIEWED, WRONG_SHARE = 1200, 0.1
 TypedPair = tuple[Pair, str]

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from scripts.experiments.hipe_knowledge import folds, is_item, knowledge_from
 from scripts.experiments.link_baselines import LINKER, compare
-from scripts.experiments.published_corpora import Corpus
+from scripts.experiments.published_corpora import PublishedCorpus
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.links import LinkTally
@@ -26,7 +26,9 @@ PUBLISHED = {"hipe2020": 0.515, "newseye": 0.450, "sonar": 0.525}
 
 
 def read(assets: Path, dataset: str, split: str) -> list[Passage]:
-    corpus = Corpus("hipe", rf"data/v2\.1/{dataset}/de/.*-({split})-de\.tsv", labels=LABELS)
+    corpus = PublishedCorpus(
+        "hipe", rf"data/v2\.1/{dataset}/de/.*-({split})-de\.tsv", labels=LABELS
+    )
     return corpus.read("train", assets, tokenized=False)
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scripts.experiments.published_corpora import Corpus
+from scripts.experiments.published_corpora import PublishedCorpus
 from spacy_pubent.cli.running import run
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.evaluation.scores import Tally
@@ -10,7 +10,7 @@ from spacy_pubent.pipeline.loading import load_tagger
 from spacy_pubent.text.mentions import PARTY, POLITICIAN
 
 LABELS = {POLITICIAN: POLITICIAN, "politicalparty": PARTY}
-CORPUS = Corpus("crossner", test="ner_data/politics/test.txt", labels=LABELS)
+CORPUS = PublishedCorpus("crossner", test="ner_data/politics/test.txt", labels=LABELS)
 
 
 def main(model: str, assets: Path, report: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from scripts.experiments.published_corpora import Corpus
+from scripts.experiments.published_corpora import PublishedCorpus
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
@@ -44,7 +44,9 @@ class Benchmarks:
 
     def __init__(self, config: Mapping[str, Any], assets: Path, folder: Path) -> None:
         self.assets, self.folder = assets, folder
-        self.corpora = {name: Corpus(**fields) for name, fields in config["corpora"].items()}
+        self.corpora = {
+            name: PublishedCorpus(**fields) for name, fields in config["corpora"].items()
+        }
         stages = {
             name: Stage(
                 fields["corpora"], Schedule(**{k: fields[k] for k in fields.keys() - {"corpora"}})

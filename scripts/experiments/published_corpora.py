@@ -11,7 +11,7 @@ from spacy_pubent.text.mentions import Passage
 
 
 @dataclass(frozen=True)
-class Corpus:
+class PublishedCorpus:
     """A corpus in the archive `source`. Each split is a pattern for its files."""
 
     source: str

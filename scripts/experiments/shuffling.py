@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, islice
+from pathlib import Path
 from random import Random
 from statistics import mean
 
+from scripts.audit import CORPUS, passages_of
 from spacy_pubent.audits.attribution import Explainer
 from spacy_pubent.audits.findings import Finding, exact
+from spacy_pubent.cli.running import run
 from spacy_pubent.models.decoding import word_range
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Mention, Passage, labels_in
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.bootstrap.folds import fold_of
 from spacy_pubent.training.fitting import Schedule, fit, untrained
-from spacy_pubent.training.sampling import cut_passages
+from spacy_pubent.training.sampling import cut_passages, sentence_sample
 
 SHARES = (0, 70, 80, 90, 100)
 _HELD_OUT_ONE_IN = 5
@@ -32,10 +36,10 @@ def shuffled(passages: Sequence[Passage], percent: int, seed: int = 0) -> list[P
         words, mentions = split_words(passage.text), []
         for mention in passage.mentions:
             inside = range(*word_range(words, mention.start, mention.end))
-            for label, run in groupby(
+            for label, group in groupby(
                 [(label_of(words.forms[n], mention.label), n) for n in inside], lambda e: e[0]
             ):
-                indices = [index for _, index in run]
+                indices = [index for _, index in group]
                 mentions.append(Mention(words.starts[indices[0]], words.ends[indices[-1]], label))
         return replace(passage, mentions=tuple(mentions))
 
@@ -82,3 +86,22 @@ def audit_shuffling(
         f"{encoder}, {schedule.epochs} epochs on four fifths of {words:,} weakly labelled words."
     )
     return Finding(title, header, rows, SHARES, series, "shuffled labels (%)", "")
+
+
+def main(
+    encoder: str,
+    output: Path,
+    sentences: int = 1000,
+    epochs: int = 3,
+    rate: float = 1.5e-4,
+    explained: int = 30,
+    gpu_id: int = -1,
+) -> None:
+    """Train on shuffled weak labels, and attribute the predictions."""
+    use_gpu(gpu_id)
+    weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
+    audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -9,16 +9,23 @@ from statistics import mean, stdev
 
 from spacy.language import Language
 
+from scripts.audit import ASSETS, CORPUS, passages_of
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits.findings import Finding
+from spacy_pubent.cli.running import run
+from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.intervals import Estimate
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.files.writing import write_json
+from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.bootstrap.folds import Recipe, fold_of, train_clean, train_weak
+from spacy_pubent.training.corpora import clean_corpus
 from spacy_pubent.training.fitting import untrained
+from spacy_pubent.training.sampling import sentence_sample
 from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
 
 Sets = Mapping[str, Sequence[Passage]]
@@ -88,3 +95,36 @@ def cross_validate(
         f"{sizes[0]:,} weak and {sizes[1]:,} clean words."
     )
     return Finding(title, ["system", *sets], rows, list(sets), series, "", "weighted F1")
+
+
+def main(
+    encoder: str,
+    output: Path,
+    weak: Path = CORPUS / "weak.jsonl",
+    folds: int = 5,
+    weak_sentences: int = 40_000,
+    clean_sentences: int = 3090,
+    weak_epochs: int = 1,
+    epochs: int = 3,
+    rate: float = 1.5e-4,
+    gpu_id: int = -1,
+    sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
+) -> None:
+    """The baseline, FT_w, FT_c and CFT with cross-validation."""
+    if folds < 2:
+        raise PubentError("Cross-validation needs at least 2 folds.")
+    use_gpu(gpu_id)
+    clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
+    cross_validate(
+        Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
+        sentence_sample(passages_of(str(weak)), weak_sentences),
+        sentence_sample(clean, clean_sentences),
+        {name: passages_of(name) for name in sets.split(",")},
+        Rules(Knowledge.from_gazetteer(CORPUS / "gazetteer.json")),
+        folds,
+        Path("training/study"),
+    ).write(output / f"study-{weak.stem}.md")
+
+
+if __name__ == "__main__":
+    run(main)

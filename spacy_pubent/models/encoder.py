@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 from thinc.api import Model
 
 if TYPE_CHECKING:
-    from spacy_pubent.models.restoring import Network
+    from spacy_pubent.models.network import Tagger
+    from spacy_pubent.models.student import Student
 
 Files = dict[str, Any]
 """File names with their contents, as bytes or another buffer."""
@@ -21,7 +22,7 @@ class Encoder(Protocol):
 
     def from_files(self, files: Files) -> None: ...
 
-    def network(self) -> "Network":
+    def network(self) -> "Tagger | Student":
         """The weights as a torch module."""
 
 

@@ -16,7 +16,7 @@ _YEARS_APART = 5
 
 
 @dataclass
-class Comparison:
+class StarterCheck:
     listed: int = 0
     """The politicians in the register."""
     known: int = 0
@@ -26,7 +26,7 @@ class Comparison:
     """The person and the fact, with the starter's value and the register's."""
 
 
-def compare(starter: Sequence[Actor], rows: Iterable[Actor]) -> Comparison:
+def compare(starter: Sequence[Actor], rows: Iterable[Actor]) -> StarterCheck:
     """Compare the facts that both have. Names are paired more loosely than when merging."""
     parties = KnownParties(starter)
     by_name = defaultdict(list)
@@ -35,7 +35,7 @@ def compare(starter: Sequence[Actor], rows: Iterable[Actor]) -> Comparison:
             by_name[fold(form), actor.facts.country].append(actor)
     bodies = [actor for actor in starter if actor.label != POLITICIAN]
     people = merged(bodies, (row for row in rows if row.label == POLITICIAN))[len(bodies) :]
-    comparison = Comparison(listed=len(people))
+    comparison = StarterCheck(listed=len(people))
     for listed in people:
         near = (a for form in listed.forms for a in by_name[fold(form), listed.facts.country])
         if known := next((a for a in near if _may_be(a, listed, parties)), None):
