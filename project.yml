@@ -276,7 +276,7 @@ commands:
     help: Train a ranker for the linker
     script:
       - >-
-        python -m scripts.linker train corpus/labels/train.jsonl corpus/knowledge.json
+        python -m scripts.linker train corpus/labels corpus/knowledge.json
         ${vars.ranker}
     deps: [corpus/inventory.json, corpus/code.txt, corpus/labels, corpus/knowledge.json]
     outputs: ["${vars.ranker}"]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import spacy
-import srsly
 
 from scripts.experiments.link_baselines import LINKER, compare, end_to_end
 from spacy_pubent.actors.actor import Actor
@@ -15,7 +14,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.linking.linker import Linker
-from spacy_pubent.linking.ranker import Ranker
+from spacy_pubent.linking.ranker import NAME, Ranker
 from spacy_pubent.pipeline.linker import LinkerPipe, model_files
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.spans import read_mentions
@@ -57,20 +56,24 @@ SELECTIONS: dict[str, Selection] = {
 
 
 def passages_of(paths: list[Path], assets: Path) -> list[Passage]:
-    passages = [p for found in read_labels(paths, assets).values() for p in found.passages]
+    passages = [p.public for found in read_labels(paths, assets).values() for p in found.passages]
     if not any(mention.actor for passage in passages for mention in passage.mentions):
         raise PubentError(f"{assets} has no text for {paths[0]}. Run `pubent fetch corpora`.")
     return passages
 
 
+def training_passages(labels: Path, assets: Path) -> list[Passage]:
+    """Those whose labels name actors: the passages of `train`, and the articles with facts."""
+    return passages_of([labels / "train.jsonl", *sorted(labels.glob("train-articles*"))], assets)
+
+
 def train(labels: Path, knowledge: Path, output: Path, assets: Path = ASSETS) -> None:
     """The ranker, for the full knowledge base and for the starter."""
-    passages = passages_of([labels], assets)
-    choices = [
-        *ranking.varied_choices(Knowledge.from_disk(knowledge), passages),
-        *ranking.record_choices(Knowledge.starter(), passages, labels=ranking.LABELLED),
-    ]
-    srsly.write_json(output, ranking.fit_ranker(choices).weights)
+    passages, starter = training_passages(labels, assets), Knowledge.starter()
+    # Later choices depend on the facts inferred before them, so a first ranker supplies those.
+    first = ranking.fit_ranker(ranking.record_choices(starter, passages, fallback=Ranker({})))
+    choices = [*ranking.varied_choices(starter, Knowledge.from_disk(knowledge), passages, first)]
+    output.write_bytes(ranking.fit_ranker(choices).to_bytes())
     print(f"Trained on {len(choices):,} choices, and saved {output}.")
 
 
@@ -82,11 +85,12 @@ def train_pairs(
 
     passages, base = passages_of([labels], assets), Knowledge.from_disk(knowledge)
     first = set(sorted({passage.document for passage in passages})[::2])
-    own = [passage for passage in passages if passage.document in first]
-    pairs = train_sentence_pairs(encoder, [(base, own)], ranking.is_named)
+    half = [passage for passage in passages if passage.document in first]
+    pairs = train_sentence_pairs(encoder, [(base, half)], ranking.is_meant)
     rest = [passage for passage in passages if passage.document not in first]
-    choices = ranking.record_choices(base, rest, labels=ranking.LABELLED, pairs=pairs)
-    write_files(output, model_files(Linker(base, ranking.fit_ranker(choices), pairs=pairs)))
+    choices = [c for c in ranking.record_choices(base, rest, pairs=pairs) if c.question == NAME]
+    ranker = Ranker(Ranker.shipped().weights | ranking.fit_ranker(choices).weights)
+    write_files(output, model_files(Linker(base, ranker, pairs=pairs)))
 
 
 def linker_with(**config: object) -> Linker:
@@ -107,12 +111,14 @@ def evaluate(
     """On the labelled spans, and end to end behind each `--model`."""
     full, starter = linker_with(knowledge=str(knowledge), pairs=pairs), linker_with(pairs=pairs)
     if ranker:
-        full.ranker = starter.ranker = Ranker(srsly.read_json(ranker))
+        full.ranker = starter.ranker = Ranker.from_bytes(ranker.read_bytes())
     train = passages_of([labels / "train.jsonl"], assets)
     counts = Counter(fold(mention.actor) for passage in train for mention in passage.mentions)
     rows = []
     for split in ("dev", "test"):
-        passages = passages_of(sorted(labels.glob(f"{split}*.jsonl")), assets)
+        # The articles have facts, and `pubent evaluate` scores their rows.
+        files = [path for path in labels.glob(f"{split}*.jsonl") if "articles" not in path.name]
+        passages = passages_of(sorted(files), assets)
         found = {
             name: [read_mentions(doc) for doc in load_pipeline(name).pipe(p.text for p in passages)]
             for name in model or ("ruler", "compact")

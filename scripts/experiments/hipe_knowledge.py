@@ -7,7 +7,7 @@ from dataclasses import replace
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.facts import Facts
 from spacy_pubent.actors.knowledge import Knowledge
-from spacy_pubent.text.mentions import Passage
+from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.text.pairs import Pair
 from spacy_pubent.text.words import canonical_text
 
@@ -48,5 +48,5 @@ def folds(
         yield knowledge_from(others, base), list(passages[fold::_FOLDS])
 
 
-def is_item(actor: Actor, entity: str) -> bool:
-    return actor.facts.wikidata == entity
+def is_item(actor: Actor, mention: Mention) -> bool:
+    return actor.facts.wikidata == mention.actor

@@ -34,7 +34,7 @@ def compare(
             by_form[actor.label, " ".join(form.split())].append(actor)
     tallies: dict[str, LinkTally] = defaultdict(LinkTally)
     for passage in passages:
-        links = linker(passage.text, passage.mentions, passage.date)
+        links = linker(passage.text, passage.mentions, passage.date, passage.country)
         for mention, link in zip(passage.mentions, links, strict=True):
             label, written = fold(mention.actor), passage.text[mention.start : mention.end]
             looked_up = linker.look_up(written, mention.label)
@@ -67,7 +67,11 @@ def end_to_end(
     """A link is right if its mention overlaps a labelled one of its class with that identity."""
     tally = LinkTally()
     for passage, mentions in zip(passages, found, strict=True):
-        links = dict(zip(mentions, linker(passage.text, mentions, passage.date), strict=True))
+        links = dict(
+            zip(
+                mentions, linker(passage.text, mentions, passage.date, passage.country), strict=True
+            )
+        )
         for pair in pair_up(passage.mentions, mentions):
             actor = links[pair.predicted].actor if pair.predicted else None
             is_one = pair.kind in ("right", "boundary")

@@ -1,20 +1,24 @@
 """Candidates for a mention of anything but a person."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.text.mentions import AUTHORITY, MEDIA, PARTY
 from spacy_pubent.text.spelling import fold, loose, squash, stems
 
 NAME, ALIAS, AMBIGUOUS, WORD = "name", "alias", "ambiguous", "word"
+_ACRONYM = re.compile("[A-Z]{2,4}")
 _LONGEST_PART = 8
 _LEAST_SIMILARITY = 70
 _SHORTEST_FUZZY = 5
+_SHORTEST_WITH_A_SLIP = 8
 _SHORTEST_PREFIX = 3
 _MOST_FUZZY = 4
 
@@ -66,25 +70,25 @@ class BodyIndex:
             hits += self._parts(text, label, key) if not hits or label == PARTY else ()
             if fuzzy and (not hits or label != PARTY):
                 hits += self._similar(text, label, key)
-        best: dict[int, Hit] = {}
-        for hit in sorted(
-            hits, key=lambda h: (-h.coverage * h.similarity, -h.is_verbatim, h.is_weak)
-        ):
-            best.setdefault(id(hit.actor), hit)
-        return list(best.values())
+        return _best(hits)
+
+    def find_whole(self, text: str, label: str) -> list[Hit]:
+        """The actors of this class with a form that is the whole text, but for inflection."""
+        return _best(self._hits(text, label, stems(text))) if label in self._forms else []
 
     def _hits(self, text: str, label: str, key: tuple[str, ...], *rest: float) -> list[Hit]:
         written = fold(text)
         return [
             Hit(actor, kind, fold(form) in written, *rest)  # type: ignore[arg-type]
             for actor, kind, form in self._forms[label].get(key, ())
+            if fold(form) in written or not _ACRONYM.fullmatch(form)
         ]
 
     def _parts(self, text: str, label: str, key: tuple[str, ...]) -> Iterator[Hit]:
         """`Berliner SPD` is the SPD, but `Berliner Senat` is not the Senat."""
         size = len("".join(key))
         if label in (AUTHORITY, MEDIA):
-            heads = (text[:cut] for cut in range(len(text) - 1, 0, -1) if text[cut] == "-")
+            heads = (text[:cut] for cut in range(len(text) - 1, 0, -1) if text[cut] in "-/")
             spans = [stems(head) for head in heads] + [stems(text.rpartition("-")[2])]
             found = (self._hits(text, label, own, len("".join(own)) / size) for own in spans)
             yield from next(filter(None, found), ())
@@ -102,9 +106,12 @@ class BodyIndex:
             yield from self._in_closed_compound(text)
 
     def _in_closed_compound(self, text: str) -> Iterator[Hit]:
-        """As in `Grünenfraktion` or `@AfDBerlin`."""
-        word = squash(text.split()[-1])
+        """As in `Grünenfraktion` or `@AfDBerlin`. The `Spo` of `Sportpartei` is no acronym."""
+        written = text.split()[-1]
+        word = squash(written)
         for cut in range(len(word) - 1, _SHORTEST_PREFIX - 1, -1):
+            if cut < _SHORTEST_FUZZY and written.istitle() and written[0] not in "@#":
+                return
             key = stems(word[:cut])
             if key not in self._forms[PARTY] and cut >= _SHORTEST_FUZZY:
                 key = self._joined[PARTY].get(loose("".join(key)), ())
@@ -115,12 +122,29 @@ class BodyIndex:
 
     def _similar(self, text: str, label: str, key: tuple[str, ...]) -> Iterator[Hit]:
         joined = loose("".join(key))
-        if len(joined) < _SHORTEST_FUZZY:
-            return
-        # Names of our classes differ by one word of many, so only a letter or so may be wrong.
+        # The names of public bodies differ in few letters, so only a slip in a long one is allowed.
         is_strict = label in (AUTHORITY, MEDIA, PARTY)
-        least = 100 - 150 / len(joined) if is_strict else _LEAST_SIMILARITY
+        if is_strict and _ACRONYM.search(text):
+            return
+        if len(joined) < (_SHORTEST_WITH_A_SLIP if is_strict else _SHORTEST_FUZZY):
+            return
+        least = 100 - 110 / len(joined) if is_strict else _LEAST_SIMILARITY
         for other, score, _ in process.extract(
             joined, self._choices[label], scorer=fuzz.ratio, score_cutoff=least, limit=_MOST_FUZZY
         ):
-            yield from self._hits(text, label, self._joined[label][other], 1.0, score / 100)
+            found = self._joined[label][other]
+            if not is_strict or _is_a_slip("".join(key), "".join(found)):
+                yield from self._hits(text, label, found, 1.0, score / 100)
+
+
+def _is_a_slip(written: str, known: str) -> bool:
+    has_digits = any(map(str.isdigit, written + known))
+    return not has_digits and written[0] == known[0] and OSA.distance(written, known) <= 1
+
+
+def _best(hits: list[Hit]) -> list[Hit]:
+    """Each actor once, by the form that fits best."""
+    best: dict[int, Hit] = {}
+    for hit in sorted(hits, key=lambda h: (-h.coverage * h.similarity, -h.is_verbatim, h.is_weak)):
+        best.setdefault(id(hit.actor), hit)
+    return list(best.values())

@@ -16,10 +16,7 @@ from spacy_pubent.locations import STARTER
 FORMAT_VERSION = 1
 _NAME_FILES = ("parties.csv", "authorities.csv", "media.csv", "people.csv")
 # Each word list, with a column that its header must have.
-_WORD_LISTS = {"offices": "label", "places": "name"} | dict.fromkeys(
-    ("institutions", "modifiers", "roles", "spheres", "determiners"), "word"
-)
-_WORD_LISTS_OF_THE_RULES = ("offices", "institutions", "places", "modifiers")
+_WORD_LISTS = {"offices": "label", "institutions": "word", "places": "name", "modifiers": "word"}
 _REMOVABLE_WORDS = {"offices": "masculine", "institutions": "word"}
 _WITHOUT_FACTS = attrgetter("name", "label", "aliases", "ambiguous", "gender", "prominent")
 
@@ -93,7 +90,7 @@ class Knowledge:
             "format": FORMAT_VERSION,
             "actors": list(map(_WITHOUT_FACTS, self.actors)),
             "first_names": self.first_names,
-            "word_lists": {name: self.word_lists[name] for name in _WORD_LISTS_OF_THE_RULES},
+            "word_lists": {name: self.word_lists[name] for name in _WORD_LISTS},
         }
         return json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode()
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.name_index import without_genitive
@@ -17,6 +18,7 @@ INITIAL, STRAY = "initial", "stray"
 """The surname after an initial, or after words that are not this person's given names."""
 SURNAME, GIVEN, COMPOUND = "surname", "given", "compound"
 _LEAST_SIMILARITY = 80
+_CLOSE = 85
 _SHORTEST_FUZZY = 5
 _SHORTEST_IN_TAG = 7
 _LONGEST_TAG = 40
@@ -47,6 +49,16 @@ def similarity(first: str, second: str) -> float:
     return fuzz.ratio(first, second, score_cutoff=_LEAST_SIMILARITY) / 100
 
 
+def _likeness(written: str, known: str) -> float:
+    """How alike two names are if one may be the other misspelt, else 0. `Weller` is not `Weber`."""
+    one, other = loose(written), loose(known)
+    if one[:1] != other[:1]:
+        return 0.0
+    is_a_slip = len(known) >= _SHORTEST_FUZZY and OSA.distance(fold(written), fold(known)) <= 1
+    score = fuzz.ratio(one, other)
+    return max(score, _LEAST_SIMILARITY) / 100 if is_a_slip or score >= _CLOSE else 0.0
+
+
 class PersonIndex:
     def __init__(self, actors: Iterable[Actor]) -> None:
         self._by_surname: dict[str, list[_Form]] = defaultdict(list)
@@ -64,12 +76,12 @@ class PersonIndex:
 
     @cached_property
     def _well_known(self) -> list[str]:
-        return [k for k, own in self._by_surname.items() if any(f.actor.prominent for f in own)]
+        return [k for k, forms in self._by_surname.items() if any(f.actor.prominent for f in forms)]
 
     @cached_property
     def _squashed(self) -> dict[str, list[Actor]]:
         names = defaultdict(list)
-        for form in (form for own in self._by_given.values() for form in own):
+        for form in (form for forms in self._by_given.values() for form in forms):
             names["".join(map(loose, form.words))].append(form.actor)
         return names
 
@@ -122,10 +134,10 @@ class PersonIndex:
         for form in self._by_given.get(loose(name[0]), ()) if name[1:] else ():
             # The text may also leave out the second of two surnames, or add one.
             parts = (part for word in form.words[1:] for part in (word, *word.split("-")))
-            own = max((similarity(key, loose(part)) for part in parts), default=0)
+            likeness = max((_likeness(name[-1], part) for part in parts), default=0)
             has_more = loose(form.words[-1]) in map(loose, name[1:-1])
-            if own or has_more:
-                yield NameMatch(form.actor, FULL, False, form.is_alias, min(own or 1, 0.9))
+            if likeness or has_more:
+                yield NameMatch(form.actor, FULL, False, form.is_alias, min(likeness or 1, 0.9))
         if not name[1:] and len(key) >= _SHORTEST_FUZZY:
             for other, score, _ in process.extract(
                 key, self._well_known, scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY, limit=3
@@ -152,12 +164,12 @@ def _given_names(written: list[str], known: list[str]) -> tuple[str, float]:
     if not written:
         return SURNAME, 1.0
     keys = [loose(word) for word in known if not word.islower()] or [""]
-    own = [loose(word) for word in written]
-    if keys[0] in own or "".join(own) == "".join(keys):
+    given = [loose(word) for word in written]
+    if keys[0] in given or "".join(given) == "".join(keys):
         return FULL, 1.0
     if len(written[0]) == 1 or written[0].isupper() and len(written[0]) <= len(known) + 1:
         return INITIAL if known and fold(known[0])[0] == fold(written[0])[0] else STRAY, 1.0
-    if own[0] in keys:  # "Rodríguez Zapatero", "Van der Bellen"
+    if given[0] in keys:  # "Rodríguez Zapatero", "Van der Bellen"
         return SURNAME, 1.0
-    likeness = 0.9 if keys[0].startswith(own[0]) else similarity(own[0], keys[0])
+    likeness = 0.9 if keys[0].startswith(given[0]) else _likeness(written[0], (known or [""])[0])
     return (FULL, likeness) if likeness else (STRAY, 1.0)

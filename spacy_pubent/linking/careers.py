@@ -1,7 +1,7 @@
 """What follows from an actor's terms: party at a date, active years, and fame."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import log1p
@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.facts import Term
-from spacy_pubent.linking.lexicon import Place
 from spacy_pubent.linking.mention_parser import Office, Parts
+from spacy_pubent.linking.places import NATION, TOWN, Place
+from spacy_pubent.linking.ranker import Features
 from spacy_pubent.text.dates import not_after
 from spacy_pubent.text.mentions import PARTY, PEOPLE
 
@@ -32,6 +33,10 @@ class Career(NamedTuple):
     fame: float
 
 
+def best_fit(offices: Collection[Office], others: Collection[Office]) -> int:
+    return max((office.fit(other) for office in offices for other in others), default=0)
+
+
 class Careers:
     def __init__(self, actors: Sequence[Actor], split: Callable[[str], Parts]) -> None:
         self._actors, self._split = actors, split
@@ -50,7 +55,7 @@ class Careers:
         """What reads as a name in `Bürgermeister Leipzig` is the place."""
         parts = self._split(title)
         region = " ".join(parts.name)
-        return replace(parts, place=Place(region, "", True)) if region else parts
+        return replace(parts, place=Place(region, "", TOWN)) if region else parts
 
     def _career(self, actor: Actor) -> Career:
         posts = [Post(actor, self._office(term.name), term) for term in actor.facts.offices]
@@ -61,7 +66,11 @@ class Careers:
         for _, parts, term in posts:
             rank = max((_RANKS.get(office.role, 1.0) for office in parts.offices), default=1.0)
             length = int(term.end[:4]) - int(term.start[:4]) if term.start and term.end else 0
-            weight += rank * (1 + min(length, 12)) * (0.4 if parts.place else 1)
+            weight += (
+                rank
+                * (1 + min(length, 12))
+                * (0.4 if parts.place and parts.place.kind != NATION else 1)
+            )
         return Career(posts, (min(years), max(years)) if years else None, log1p(weight))
 
     @cached_property
@@ -84,6 +93,44 @@ class Careers:
                 place = post.parts.place
                 found[place and place.country or post.actor.facts.country].append(post)
         return self._holders[office]
+
+    @cached_property
+    def members(self) -> Counter[str]:
+        """How many well-known people each party has had, which shows how much is said of it."""
+        people = (actor for actor in self._actors if actor.prominent)
+        return Counter(term.name for actor in people for term in actor.facts.parties)
+
+    def state_at(self, actor: Actor, date: str) -> str:
+        """The state in which the actor holds an office at the date, if in any."""
+        posts = (post for post in self(actor).posts if post.term.covers(date))
+        return next((post.parts.place.state for post in posts if post.parts.place), "")
+
+    def holding(self, actor: Actor, offices: Collection[Office], date: str) -> Features:
+        """How well the offices fit those that the actor held, and held at the date."""
+        fits = [(best_fit(offices, post.parts.offices), post.term) for post in self(actor).posts]
+        if not fits:
+            return {"no office listed": 1.0}
+        best = max((fit for fit, _ in fits), default=0)
+        features = {f"office fit {best}": 1.0}
+        if date and best:
+            is_held = any(fit and term.covers(date) for fit, term in fits)
+            features["in that office" if is_held else "out of that office"] = 1.0
+        return features
+
+    def parties_of(self, actor: Actor, date: str) -> list[str]:
+        """The actor's parties at the date, or all of them without one."""
+        return [term.name for term in actor.facts.parties if term.covers(date)]
+
+    def are_akin(self, party: str, other: str) -> bool:
+        """Whether both are one party, one became the other, or one is part of `CDU/CSU`."""
+        party, other = self.became(party), self.became(other)
+        return party == other or party in other.split("/") or other in party.split("/")
+
+    def party_agreement(self, stated: Collection[Actor], names: Collection[str]) -> Features:
+        if not (stated and names):
+            return {}
+        agrees = any(self.are_akin(party.name, name) for party in stated for name in names)
+        return {"party agrees" if agrees else "party differs": 1.0}
 
     def became(self, party: str, date: str = "") -> str:
         """Follow the party's lineage as far as the date, or to its end without one."""

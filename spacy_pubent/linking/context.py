@@ -1,111 +1,156 @@
-"""What a document says as a whole, against which each candidate is compared."""
+"""One document while it is linked: its text, date and country, and what it says as a whole."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-
-from spacy.lang.de.stop_words import STOP_WORDS
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.careers import Careers
-from spacy_pubent.linking.lexicon import Lexicon
-from spacy_pubent.text.mentions import MEDIA, PEOPLE
+from spacy_pubent.linking.clues import Clue, Clues
+from spacy_pubent.linking.lexicon import Determiner, Lexicon
+from spacy_pubent.linking.places import STATE, TOWN, Place
+from spacy_pubent.linking.ranker import BODY, NAME, PAIRS, Answer, Features, Option, Ranker, Ranking
+from spacy_pubent.text.mentions import MEDIA, PEOPLE, Mention
 
-_WORD = re.compile(r"\w[\w-]+")
-_CAPITALISED_PAIR = re.compile(r"([A-ZÄÖÜ][\w-]+)(?=\s+([A-ZÄÖÜ][\w-]+))")
-_WEIGHT_OF_AN_ACTOR = 2
-_WEIGHT_OF_HOME = 1.5
-_MAIN_COUNTRIES = 3
-_MOST_ANCHORS = 30
-_NEAR = 200
+PairScorer = Callable[[str, Mention, Sequence[Actor]], list[float]]
+"""For each actor, the probability that the mention in this text means that actor."""
+
+WORD = re.compile(r"\w[\w-]+")
+_INFLECTED_ADJECTIVE = re.compile(r"[a-zäöü\d][\w-]{3,}e[mnrs]?|[A-ZÄÖÜ]\w+er")
+_MOST_ADJECTIVES = 2
+_MOST_CONTEMPORARIES = 30
 _SHORTEST_CLUE = 5
+_PRESENT = 2015
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFC", text))
+@dataclass
+class Context:
+    text: str
+    date: str
+    home: str
+    """Where it was published."""
+    lexicon: Lexicon
+    careers: Careers
+    ranker: Ranker
+    threshold: float
+    pairs: PairScorer | None = None
+    anchors: dict[Mention, Actor] = field(default_factory=dict)
+    """The mentions that name a known actor beyond much doubt."""
+    placeless: list[Mention] = field(default_factory=list)
+    """Names in which a place says nothing about the story: `Karl Hagen`, `New York Times`."""
+    party_names: set[str] = field(default_factory=set)
+    """The wordings of the mentions of parties."""
+    _regions: dict[str, Clues] = field(default_factory=dict)
 
+    @property
+    def year(self) -> int:
+        return int(self.date[:4]) if self.date else 0
 
-class Setting:
-    """`anchors` are the actors that the document names beyond much doubt."""
+    def rank(
+        self, question: str, mention: Mention, options: Sequence[Option[Answer]]
+    ) -> Ranking[Answer]:
+        if not options:
+            return []
+        if self.pairs and question in (NAME, BODY):
+            actors = [option.answer for option in options if isinstance(option.answer, Actor)]
+            for option, score in zip(options, self.pairs(self.text, mention, actors), strict=True):
+                option.features[PAIRS] = score
+        scores = self.ranker(question, mention, options)
+        return sorted(zip((o.answer for o in options), scores, strict=True), key=lambda p: -p[1])
 
-    def __init__(self, text: str, date: str, home: str, lexicon: Lexicon, careers: Careers) -> None:
-        self.home = home
-        self.text, self.date, self.lexicon, self.careers = text, date, lexicon, careers
-        self.year = int(date[:4]) if date else 0
-        self.anchors: dict[int, Actor] = {}
+    def accepted(self, ranking: Ranking[Answer], at_least: float = 0.0) -> Answer | None:
+        """The best answer, if it is likely enough."""
+        return ranking[0][0] if ranking and ranking[0][1] >= max(self.threshold, at_least) else None
 
-    def anchor(self, candidates: Iterable[Actor]) -> None:
+    def anchor(self, mentions: Iterable[Mention], candidates: Iterable[Actor]) -> None:
         well_known = [actor for actor in candidates if actor.prominent]
-        if len(well_known) == 1 and well_known[0].label != MEDIA:
-            self.anchors[id(well_known[0])] = well_known[0]
+        if len(well_known) == 1:
+            self.anchors |= dict.fromkeys(mentions, well_known[0])
 
     @cached_property
-    def words(self) -> Counter[str]:
-        return Counter(words_of(self.text))
+    def anchored_actors(self) -> int:
+        """How many known actors other than outlets the text names."""
+        return len({id(actor) for actor in self.anchors.values() if actor.label != MEDIA})
 
     @cached_property
-    def _countries(self) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        for word in self.words.keys() & self.lexicon.places.keys():
-            counts[self.lexicon.places[word].country] += self.words[word]
-        for actor in self.anchors.values():
-            counts[actor.facts.country] += _WEIGHT_OF_AN_ACTOR
-        del counts[""]
-        return counts
+    def words(self) -> set[str]:
+        return set(WORD.findall(self.text))
+
+    @cached_property
+    def places(self) -> list[tuple[int, int, Place]]:
+        hidden = {offset for name in self.placeless for offset in range(name.start, name.end)}
+        return [found for found in self.lexicon.places.find(self.text) if found[0] not in hidden]
+
+    @cached_property
+    def countries(self) -> Clues:
+        clues = [Clue(start, end, place.country, place.kind) for start, end, place in self.places]
+        for mention, actor in self.anchors.items():
+            source = "outlet" if actor.label == MEDIA else "actor"
+            clues.append(Clue(mention.start, mention.end, actor.facts.country, source))
+        return Clues(self.text, clues)
+
+    @cached_property
+    def levels(self) -> Features:
+        """Whether the words of the text are those of a nation's, state's or town's politics."""
+        counts = Counter(scope.level for scope in self.lexicon.scopes_in(self.text))
+        return {
+            f"more of {level}s than of the nation": (counts[level] > counts["nation"])
+            for level in (STATE, TOWN)
+        } | {"nothing of the nation": not counts["nation"]}
+
+    def regions(self, country: str) -> Clues:
+        """The country's states and towns. A town or a state's minister points to the state too."""
+        if country not in self._regions:
+            clues = []
+            for start, end, place in self.places:
+                if place.country == country and place.kind in (STATE, TOWN):
+                    clues.append(Clue(start, end, place.name, "name"))
+                    if place.kind == TOWN:
+                        clues.append(Clue(start, end, place.state, "town in it"))
+            for mention, actor in self.anchors.items():
+                if actor.facts.country == country:
+                    state = self.careers.state_at(actor, self.date)
+                    clues.append(Clue(mention.start, mention.end, state, "actor"))
+            self._regions[country] = Clues(self.text, clues)
+        return self._regions[country]
 
     @cached_property
     def _eras(self) -> list[tuple[Actor, tuple[int, int]]]:
-        people = [actor for actor in self.anchors.values() if actor.label in PEOPLE]
-        eras = ((actor, self.careers(actor).years) for actor in people[:_MOST_ANCHORS])
-        return [(actor, years) for actor, years in eras if years]
+        people = {id(actor): actor for actor in self.anchors.values() if actor.label in PEOPLE}
+        eras = [(actor, self.careers(actor).years) for actor in people.values()]
+        return [(actor, years) for actor, years in eras[:_MOST_CONTEMPORARIES] if years]
 
-    @cached_property
-    def given_names(self) -> dict[str, str]:
-        """For a surname, the first name that stands before it somewhere, mention or not."""
-        pairs = _CAPITALISED_PAIR.findall(unicodedata.normalize("NFC", self.text))
-        return {
-            last: first
-            for first, last in reversed(pairs)
-            if self.lexicon.is_first_name(first) and first.lower() not in STOP_WORDS
-        }
-
-    def country_share(self, actor: Actor) -> float | None:
-        """How much of the evidence points to the actor's country; None if there is none."""
-        own = _WEIGHT_OF_AN_ACTOR * (id(actor) in self.anchors and bool(actor.facts.country))
-        total = self._countries.total() - own
-        return (self._countries[actor.facts.country] - own) / total if total > 0 else None
-
-    def odds(self, actor: Actor, rivals: Iterable[Actor], home: str) -> float:
-        """The share of the evidence for the actor's country, among the rivals' countries."""
-
-        def evidence(country: str) -> float:
-            return self._countries[country] + (_WEIGHT_OF_HOME if country == home else 0.1)
-
-        countries = {rival.facts.country for rival in (actor, *rivals)}
-        return evidence(actor.facts.country) / sum(map(evidence, sorted(countries)))
-
-    def countries(self, home: str) -> list[str]:
-        """The few countries with the most evidence, and the home country."""
-        ranked = sorted(self._countries, key=lambda country: (-self._countries[country], country))
-        return list(dict.fromkeys([*ranked[:_MAIN_COUNTRIES], home]))
-
-    def contemporaries(self, actor: Actor, first: int, last: int) -> float:
-        """From -1 if none of the others was active in these years, to 1 if all were."""
+    def timeliness(self, actor: Actor, first: int, last: int) -> Features:
+        """How these years of the actor fit the date or, without one, the other people's years."""
+        if year := self.year:
+            return {
+                "active": first <= year <= last,
+                "not yet active": min(max(first - year, 0), 10) / 10,
+                "no longer active": min(max(year - last, 0), 20) / 20,
+            }
         eras = [years for other, years in self._eras if other is not actor]
-        return sum(1 if a <= last and first <= b else -1 for a, b in eras) / max(len(eras), 1)
+        overlaps = sum(1 if start <= last and first <= end else -1 for start, end in eras)
+        return {
+            "long ago": min(max(_PRESENT - last, 0), 30) / 30,
+            "contemporaries": overlaps / max(len(eras), 1),
+        }
 
     def shared_words(self, actor: Actor) -> int:
         """The longer nouns that the text has in common with what is written about the actor."""
-        own = {word for about in actor.facts.about for word in words_of(about)}
-        return sum(len(w) >= _SHORTEST_CLUE and w[0].isupper() and w in self.words for w in own)
+        about = {word for text in actor.facts.about for word in WORD.findall(text)}
+        return sum(len(w) >= _SHORTEST_CLUE and w[0].isupper() and w in self.words for w in about)
 
-    def word_before(self, position: int) -> str:
-        words = self.text[max(0, position - 40) : position].split()
-        return unicodedata.normalize("NFC", words[-1]) if words else ""
+    def words_before(self, position: int) -> list[str]:
+        """The last few words before this place, the nearest first. There is at least one."""
+        return self.text[max(0, position - 60) : position].split()[::-1] or [""]
 
-    def other_topics(self, position: int) -> int:
-        """The words of sport and culture around this place."""
-        near = words_of(self.text[max(0, position - _NEAR) : position + _NEAR])
-        return len(self.lexicon.topics.intersection(near))
+    def determiner(self, position: int) -> Determiner:
+        """The article or similar word of the noun at this place, past any adjectives."""
+        for word in self.words_before(position)[: _MOST_ADJECTIVES + 1]:
+            if found := self.lexicon.determiners.get(word.lstrip('"„»«(').lower()):
+                return found
+            if not _INFLECTED_ADJECTIVE.fullmatch(word):
+                break
+        return Determiner()

@@ -1,22 +1,30 @@
-"""What the words around a name say about its bearer."""
+"""What the words in and around a mention say about whom it means."""
 
 import re
+from collections import defaultdict
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from spacy_pubent.actors.vocabulary import BOUND, Vocabulary, adjectives, office_forms
-from spacy_pubent.files.tables import Row, cell_values
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.actors.vocabulary import BOUND, Vocabulary, office_forms
+from spacy_pubent.files.tables import Row, cell_values, read_table
+from spacy_pubent.linking.places import Places
+from spacy_pubent.locations import DEFAULT_RANKER, STARTER
 from spacy_pubent.text.spelling import fold
 
 SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
+_SHARED_WITH_THE_RULES = ("places", "first_names")
 _FILLER = "-"
 _SHORTEST_HEAD = 4
 # Too many surnames end like these.
 _NO_HEADS = ("mann", "manns", "frau")
-_ADJECTIVE = re.compile(r"(\w+(?:isch|lich|ig|al|sch)|[a-zäöü]\w{3,}?)e[mnrs]")
+_ADJECTIVE = re.compile(r"(\w+(?:isch|lich|ig|al|sch|st)|[a-zäöü]\w{3,}?)e[mnrs]")
+_LETTERS_OF_AN_ENDING = (3, 2, 1)
+_FEWEST_WITH_AN_ENDING = 4
 
 
-class Role(NamedTuple):
-    """One form of an office word."""
+class OfficeWord(NamedTuple):
+    """One form of a word for an office."""
 
     key: str
     """Shared by synonyms."""
@@ -25,76 +33,127 @@ class Role(NamedTuple):
     is_bound: bool = False
 
 
-class Place(NamedTuple):
-    name: str
-    country: str
-    is_region: bool
+class Determiner(NamedTuple):
+    kind: str = "other"
+    before_e: str = ""
+    """The gender that it gives to `Abgeordnete` and other nouns that inflect like adjectives."""
+    before_en: str = ""
+
+
+class Scope(NamedTuple):
+    """What a word such as `Landtag` or `Kantonsrätin` says about where its bearer is."""
+
+    countries: tuple[str, ...] = ()
+    level: str = ""
+    """`nation`, `state`, `town`, or `either` for what both nations and states have."""
+
+
+@cache
+def _word_list(name: str, key: str = "word") -> list[Row]:
+    """These lists belong to the package, like the ranker that was trained with them."""
+    folder = STARTER if name in _SHARED_WITH_THE_RULES else DEFAULT_RANKER.parent
+    return [row for _, row in read_table(folder / f"{name}.csv", key)]
 
 
 class Lexicon:
-    def __init__(self, word_lists: dict[str, list[Row]], first_names: dict[str, str]) -> None:
-        self.first_names = first_names
-        self.vocabulary = Vocabulary(word_lists)
-        self.fillers = {row["word"] for row in word_lists["roles"] if row["role"] == _FILLER}
-        self.professions = {r["word"] for r in word_lists["spheres"] if r["kind"] == "profession"}
-        self.topics = {row["word"] for row in word_lists["spheres"]}
-        self.determiners = {row["word"]: row["kind"] for row in word_lists["determiners"]}
-        self.places: dict[str, Place] = {}
-        countries = set()
-        for row in word_lists["places"]:
-            # The list names each country before its regions.
-            place = Place(row["name"], row["country"], row["country"] in countries)
-            countries.add(place.country)
-            forms = [place.name, place.name + "s", *cell_values(row, "other")]
-            for form in (*forms, *adjectives(cell_values(row, "adjective"))):
-                self.places.setdefault(form, place)
-        keys = {row["word"]: row["role"] for row in word_lists["roles"]}
-        self.roles: dict[str, Role] = {}
-        for row in word_lists["offices"]:
-            key = keys.get(row["masculine"], row["masculine"].lower())
-            for form, is_plural, gender in office_forms(row):
-                self._add(
-                    form, Role(key, gender, PLURAL if is_plural else SINGULAR, row["use"] == BOUND)
-                )
-            for form, gender in _declined(row):
-                self._add(form, Role(key, gender, SINGULAR, row["use"] == BOUND))
-        self.foreign: dict[str, Role] = {}
-        for row in word_lists["roles"]:
-            role = Role(row["role"], row["gender"], PLURAL if row["plural"] else SINGULAR)
-            if row["word"].islower() and role.key != _FILLER:
-                self.foreign[row["word"]] = role
-            elif role.key != _FILLER:
-                self.roles.setdefault(row["word"].lower(), role)
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.vocabulary = Vocabulary(knowledge.word_lists)
+        self.places = Places(_word_list("places", "name"))
+        listed = {row["name"]: row["gender"] for row in _word_list("first_names", "name")}
+        self.first_names = knowledge.first_names | listed
+        self.spheres = {row["word"]: row["kind"] for row in _word_list("spheres")}
+        self.determiners = {
+            row["word"]: Determiner(row["kind"], row["before_e"], row["before_en"])
+            for row in _word_list("determiners")
+        }
+        self._scopes = {
+            row["word"]: Scope(cell_values(row, "countries"), row["level"])
+            for row in _word_list("scopes")
+        }
+        stems = sorted(filter(str.islower, self._scopes), key=len, reverse=True)
+        self._scope_stem = re.compile("|".join(map(re.escape, stems)))
+        self._fillers: set[str] = set()
+        self._offices: dict[str, OfficeWord] = {}
+        self.foreign_offices: dict[str, OfficeWord] = {}
+        self._read_offices(knowledge.word_lists["offices"], _word_list("roles"))
 
-    def _add(self, form: str, role: Role) -> None:
-        """`Abgeordnete` and `Minister` each stand for several forms."""
-        known = self.roles.setdefault(form.lower(), role)
-        if known.key == role.key:
-            self.roles[form.lower()] = known._replace(
-                gender=known.gender if known.gender == role.gender else "",
-                number=known.number if known.number == role.number else EITHER,
+    def _read_offices(self, offices: list[Row], roles: list[Row]) -> None:
+        keys = {row["word"]: row["role"] for row in roles}
+        for row in offices:
+            key = keys.get(row["masculine"], row["masculine"].lower())
+            for form, is_plural, gender in (*office_forms(row), *_declined(row)):
+                number = PLURAL if is_plural else SINGULAR
+                # In lower case, "MinisterIn" could not be told from the feminine.
+                if gender or not form.isalpha():
+                    self._add(form, OfficeWord(key, gender, number, row["use"] == BOUND))
+        for row in roles:
+            office = OfficeWord(row["role"], row["gender"], PLURAL if row["plural"] else SINGULAR)
+            if office.key == _FILLER:
+                self._fillers.add(row["word"])
+            elif row["word"].islower():
+                self.foreign_offices[row["word"]] = office
+            else:
+                self._offices.setdefault(row["word"].lower(), office)
+
+    def _add(self, form: str, office: OfficeWord) -> None:
+        """Keep what all readings of a form share: `Abgeordnete` and `Minister` have several."""
+        known = self._offices.setdefault(form.lower(), office)
+        if known.key == office.key:
+            self._offices[form.lower()] = known._replace(
+                gender=known.gender if known.gender == office.gender else "",
+                number=known.number if known.number == office.number else EITHER,
             )
 
-    def role(self, word: str) -> tuple[Role, str] | None:
+    def office(self, word: str) -> tuple[OfficeWord, str] | None:
         """The office that a word is or ends in, and what stands before it in the word."""
-        lowered = word.lower()
-        if found := self.roles.get(lowered) or self.foreign.get(lowered):
-            return found, ""
-        for cut in range(2, len(lowered) - _SHORTEST_HEAD + 1):
-            head = lowered[cut:]
-            if (found := self.roles.get(head)) and head not in _NO_HEADS:
-                return found, word[:cut]
+        last = word.rpartition("-")[2].lower()
+        for cut in (0, *range(2, len(last) - _SHORTEST_HEAD + 1)):
+            head = last[cut:]
+            found = self._offices.get(head) or (None if cut else self.foreign_offices.get(head))
+            if found and not (cut and head in _NO_HEADS):
+                if word.endswith(("In", "Innen")):
+                    found = found._replace(gender="")
+                return found, word[: -len(head)]
         return None
+
+    def scope(self, text: str) -> Scope:
+        """By the first listed stem in the text, or by the code of a canton."""
+        match = self._scope_stem.search(text.lower())
+        return self._scopes.get(match[0] if match else text, Scope())
+
+    def scopes_in(self, text: str) -> list[Scope]:
+        return [self._scopes[stem] for stem in self._scope_stem.findall(text.lower())]
 
     def is_first_name(self, word: str) -> bool:
         return word.partition("-")[0] in self.first_names
 
+    def gender_of(self, first_name: str) -> str:
+        return self.first_names.get(first_name.partition("-")[0], "")
+
+    @cached_property
+    def _genders_by_ending(self) -> dict[str, list[str]]:
+        genders = defaultdict(list)
+        for row in _word_list("first_names", "name"):
+            for size in _LETTERS_OF_AN_ENDING:
+                genders[fold(row["name"])[-size:]].append(row["gender"])
+        return genders
+
+    def femininity(self, first_name: str) -> float:
+        """From 1 if all listed names that end like this one are women's, to -1 if all are men's."""
+        for size in _LETTERS_OF_AN_ENDING:
+            genders = self._genders_by_ending.get(fold(first_name)[-size:], [])
+            if len(genders) >= _FEWEST_WITH_AN_ENDING:
+                return (genders.count("f") - genders.count("m")) / (len(genders) + 1)
+        return 0.0
+
     def is_modifier(self, word: str) -> bool:
-        own = self.vocabulary
-        return word in own.statuses or word in own.titles or fold(word) in self.fillers
+        vocabulary = self.vocabulary
+        return (
+            word in vocabulary.statuses or word in vocabulary.titles or fold(word) in self._fillers
+        )
 
     def uninflected(self, name: str) -> str:
-        """`britischen Innenministeriums` and `Britisches Innenministerium` get the same form."""
+        """One form for `Obersten Gerichtshofs` and `Oberster Gerichtshof`."""
         *before, last = name.split() or [""]
         words = [m[1] + "e" if (m := _ADJECTIVE.fullmatch(word)) else word for word in before]
         for ending in ("es", "s") if self.vocabulary.noun(last or " ") else ():
@@ -105,9 +164,9 @@ class Lexicon:
         return name[:1].upper() + name[1:] if words else name
 
 
-def _declined(row: Row) -> list[tuple[str, str]]:
+def _declined(row: Row) -> list[tuple[str, bool, str]]:
     """The singular forms that look like plurals: `des Präsidenten`, `der Abgeordnete`."""
     masculine, plural = row["masculine"], row["masculine_plural"]
     if masculine == plural + "r":
-        return [(plural, "m"), (plural + "n", "m"), (plural + "n", "f")]
-    return [(plural, "m")] if plural in (masculine + "en", masculine + "n") else []
+        return [(plural, False, "m"), (plural + "n", False, "m"), (plural + "n", False, "f")]
+    return [(plural, False, "m")] if plural in (masculine + "en", masculine + "n") else []

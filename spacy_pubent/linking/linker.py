@@ -1,36 +1,49 @@
-"""Linking the mentions of one text, after Labusch and Neudecker (2022)."""
+"""Linking the mentions of one text, after Labusch and Neudecker (2022).
 
-from collections.abc import Callable, Iterator, Sequence
+The steps, each in a module of its own:
+
+1. `mention_parser`, `neighbours` and `body_parser` read each mention.
+2. `coreference` gathers the named people, and `names` finds them in the knowledge base.
+3. `descriptions` gives `die Ministerin` to one of them, or to the holder of the office.
+4. `bodies` finds the parties, authorities and outlets.
+5. `inference` adds the country, gender and party that no list gives.
+
+Each choice among several answers is made by the `ranker`.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from spacy_pubent.actors.actor import Actor
-from spacy_pubent.actors.body_index import BodyIndex, Hit
+from spacy_pubent.actors.body_index import BodyIndex
 from spacy_pubent.actors.knowledge import Knowledge
-from spacy_pubent.actors.person_index import FULL, HANDLE, STRAY, PersonIndex
-from spacy_pubent.linking import features
+from spacy_pubent.actors.person_index import PersonIndex
+from spacy_pubent.linking import inference, names
+from spacy_pubent.linking.bodies import Body, link_body
+from spacy_pubent.linking.body_parser import BodyParser
 from spacy_pubent.linking.careers import Careers
-from spacy_pubent.linking.context import Setting
-from spacy_pubent.linking.coreference import Person, Persons, Reference, common_name
-from spacy_pubent.linking.lexicon import SINGULAR, Lexicon, Place
-from spacy_pubent.linking.mention_parser import Splitter
-from spacy_pubent.linking.neighbours import in_context
-from spacy_pubent.linking.offices import office_options
-from spacy_pubent.linking.ranker import Option, Ranker
-from spacy_pubent.text.dates import not_after
-from spacy_pubent.text.mentions import PARTY, PEOPLE, Mention, Passage
-from spacy_pubent.text.words import canonical_text
-
-Ranking = tuple[tuple[Actor, float], ...]
-PairScorer = Callable[[str, Mention, Sequence[Actor]], list[float]]
-"""For each actor, the probability that the mention in this text means that actor."""
+from spacy_pubent.linking.clues import Clue, Clues
+from spacy_pubent.linking.context import Context, PairScorer
+from spacy_pubent.linking.coreference import Cast, Person
+from spacy_pubent.linking.descriptions import Descriptions
+from spacy_pubent.linking.lexicon import Lexicon
+from spacy_pubent.linking.mention_parser import MentionParser
+from spacy_pubent.linking.neighbours import BRACKET, Reference, read_reference
+from spacy_pubent.linking.ranker import Ranker, Ranking
+from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention, Passage
 
 _REMEMBERED = 50_000
-_MOST_CANDIDATES = 12
 _VISIBLE_CANDIDATES = 5
-_YOUNGEST = 14
-_FAMOUS = 3.0
 _LONGEST_MENTION = 300
+_UNTIDY = re.compile("[\u00a0\u00ad\u0300-\u036f\u200b-\u200f\u202f\u2060\ufeff\r]")
+_TIDIED = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_SOFT_HYPHEN = re.compile(r"\u00ad(?!\s)")
+_ABBREVIATED = re.compile(r"[\"“«»]? \(")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +55,7 @@ class Link:
     party: str = ""
     gender: str = ""
     country: str = ""
-    candidates: Ranking = ()
+    candidates: tuple[tuple[Actor, float], ...] = ()
 
 
 class Linker:
@@ -58,13 +71,14 @@ class Linker:
     ) -> None:
         self.knowledge, self.ranker, self.threshold, self.home = knowledge, ranker, threshold, home
         self.pairs = pairs
-        self.lexicon = Lexicon(knowledge.word_lists, knowledge.first_names)
-        self.people = PersonIndex(actor for actor in knowledge.actors if actor.label in PEOPLE)
-        self.bodies = BodyIndex(actor for actor in knowledge.actors if actor.label not in PEOPLE)
-        splitter = Splitter(self.lexicon, self.bodies, self.people.is_surname)
+        self.lexicon = Lexicon(knowledge)
+        people = PersonIndex(actor for actor in knowledge.actors if actor.label in PEOPLE)
+        bodies = BodyIndex(actor for actor in knowledge.actors if actor.label not in PEOPLE)
+        parser = MentionParser(self.lexicon, bodies, people.is_surname)
+        self._body_parser = BodyParser(knowledge.actors, bodies, self.lexicon)
         remember = lru_cache(_REMEMBERED)
-        self.split, self._parties_in = remember(splitter), remember(splitter.parties)
-        self._find_person, self._find_body = remember(self.people.find), remember(self._body)
+        self.split, self._parties_named = remember(parser), remember(parser.parties)
+        self._find_person, self._read_body = remember(people.find), remember(self._body_parser)
         self.careers = Careers(knowledge.actors, self.split)
 
     def __reduce__(self) -> tuple[type, tuple]:
@@ -78,31 +92,28 @@ class Linker:
         `date` is an ISO date, or its beginning. `country` is where the text was published, if
         that is not `home`.
         """
-        setting = Setting(text, date, country or self.home, self.lexicon, self.careers)
-        references: dict[Mention, Reference] = {}
-        bodies: dict[tuple[str, str], Mention] = {}
-        written = {m: text[m.start : min(m.end, m.start + _LONGEST_MENTION)] for m in mentions}
-        for mention in sorted(written):
-            if mention.label in PEOPLE:
-                parts = self.split(written[mention])
-                references[mention] = in_context(mention, parts, setting, self._parties_in)
-            else:
-                bodies.setdefault((written[mention], mention.label), mention)
-        persons = Persons(list(references.values()), setting, self._find_person).all
-        for person in persons:
-            setting.anchor(match.actor for match in person.matches if match.is_verbatim)
-        for key in bodies:
-            setting.anchor(hit.actor for hit in self._find_body(*key)[0] if hit.similarity == 1)
-        for person in persons:
-            self._identify(person, setting)
-        holders = dict(self._resolve_offices(list(references.values()), setting))
-        links = {key: self._link_body(key[0], mention, setting) for key, mention in bodies.items()}
-        return [
-            self._link_person(references[m], holders.get(m, ()), setting)
-            if m in references
-            else links[written[m], m.label]
-            for m in mentions
-        ]
+        text, mentions = _tidied(text, mentions)
+        context = Context(
+            text,
+            date,
+            country or self.home,
+            self.lexicon,
+            self.careers,
+            self.ranker,
+            self.threshold,
+            self.pairs,
+        )
+        references, wordings = self._read(sorted(set(mentions)), context)
+        cast = Cast(references, context, self._find_person)
+        self._anchor(cast, wordings, context)
+        bodies: dict[Mention, Body] = {}
+        for wording, same in wordings.items():
+            body = link_body(self._read_body(*wording), same, self._body_parser, context)
+            bodies |= dict.fromkeys(same, body)
+        _join_short_forms(bodies, wordings, text)
+        links = {mention: _body_link(body, context) for mention, body in bodies.items()}
+        links |= _link_people(references, cast, links, context)
+        return [links[mention] for mention in mentions]
 
     def rows(self, passage: Passage, mentions: Sequence[Mention]) -> list[Mention]:
         """These mentions of the passage, each with the actor and the facts of its link."""
@@ -120,167 +131,157 @@ class Linker:
     def look_up(self, written: str, label: str) -> list[Actor]:
         """The candidates for a mention by itself, without its document."""
         if label not in PEOPLE:
-            return [hit.actor for hit in self._find_body(written, label)[0]]
+            return [hit.actor for hit in self._read_body(written, label).hits]
         parts = self.split(written)
         return [match.actor for match in self._find_person(parts.name, parts.tag)]
 
-    def _ranking(self, mention: Mention, options: list[Option], setting: Setting) -> Ranking:
-        if not options:
-            return ()
-        if self.pairs:
-            scores = self.pairs(setting.text, mention, [o.actor for o in options if o.actor])
-            for option, score in zip(options, scores, strict=True):
-                option.features["sentence pairs"] = score
-        return _ranked(options, self.ranker(mention, options))
+    def _read(
+        self, mentions: Sequence[Mention], context: Context
+    ) -> tuple[list[Reference], dict[tuple[str, str], list[Mention]]]:
+        """The references to people, and the mentions of bodies by their wording and class."""
+        references, wordings = [], defaultdict(list)
+        context.party_names = {context.text[m.start : m.end] for m in mentions if m.label == PARTY}
+        for mention in mentions:
+            written = context.text[mention.start : mention.end][:_LONGEST_MENTION]
+            if mention.label in PEOPLE:
+                parts = self.split(written)
+                references.append(read_reference(mention, parts, context, self._parties_named))
+                start = mention.end - len(" ".join(parts.name))
+                context.placeless.append(mention._replace(start=start))
+            else:
+                wordings[written, mention.label].append(mention)
+                if mention.label == MEDIA:
+                    context.placeless.append(mention)
+        return references, wordings
 
-    def _accepted(self, ranking: Ranking) -> Actor | None:
-        return ranking[0][0] if ranking and ranking[0][1] >= self.threshold else None
-
-    def _body(self, text: str, label: str) -> tuple[list[Hit], Place | None, str]:
-        """The candidates, the place in the mention, and the name for want of a candidate."""
-        tidy = canonical_text(text).replace('"', "")
-        places = (
-            self.lexicon.places.get(p) for w in tidy.split() for p in (w, w.partition("-")[0])
-        )
-        name = self.lexicon.uninflected(tidy.lstrip("#"))
-        hits = self.bodies.find(tidy, label)
-        if label == PARTY and not any(hit.coverage == 1 for hit in hits):
-            national = " ".join(word for word in tidy.split() if word not in self.lexicon.places)
-            hits = self.bodies.find(national, label) or hits
-        return hits, next(filter(None, places), None), name
-
-    def _link_body(self, text: str, mention: Mention, setting: Setting) -> Link:
-        found, place, name = self._find_body(text, mention.label)
-        hits = [hit for hit in found if not_after(hit.actor.facts.born, setting.date)]
-        hits = [hit for hit in hits if place and hit.actor.facts.country == place.country] or hits
-        hits = sorted(hits, key=lambda hit: not hit.actor.prominent)[:_MOST_CANDIDATES]
-        options = [
-            Option(h.actor, "body", features.of_body(h, place, hits, setting, setting.home))
-            for h in hits
-        ]
-        ranking = self._ranking(mention, options, setting)
-        actor = self._accepted(ranking)
-        # Under the name of a known body, an unknown one would be counted with it.
-        is_taken = any(h.coverage == h.similarity == 1 and h.actor.prominent for h in found)
-        if not actor and name and (place or not is_taken):
-            actor = Actor(name, mention.label)
-        party = (
-            self.careers.became(actor.name, setting.date) if actor and actor.label == PARTY else ""
-        )
-        country = actor and actor.facts.country or (place.country if place else "")
-        return Link(actor, True, party, "", country, ranking)
-
-    def _identify(self, person: Person, setting: Setting) -> None:
-        first = person.references[0]
-        if self._is_of_another_sphere(person, setting):
-            return
-        matches = [m for m in person.matches if self._is_possible(m.actor, person, setting)]
-        if setting.lexicon.is_first_name(person.name[0]):
-            matches = [match for match in matches if match.kind != STRAY]
-        if len(matches) > _MOST_CANDIDATES:
-            matches.sort(
-                key=lambda match: self._promise(match.actor, person, setting), reverse=True
-            )
-        rivals = [self.careers(match.actor).fame for match in matches]
-        options = [
-            Option(
-                match.actor,
-                "full name" if match.kind in (FULL, HANDLE) else "part of a name",
-                features.of_name(person, match, rivals, setting, setting.home),
-            )
-            for match in matches[:_MOST_CANDIDATES]
-        ]
-        person.ranking = self._ranking(first.mention, options, setting)
-        best = self._accepted(person.ranking)
-        guesses = (o.actor for o in options if features.is_a_guess(o.features, len(matches)))
-        person.actor = None if any(best is guess for guess in guesses) else best
-        is_taken = any(
-            m.kind == FULL and m.is_verbatim and m.similarity == 1 and m.actor.prominent
-            for m in person.matches
-        )
-        if not person.actor and not is_taken:
-            name = common_name(person, setting, self.people.is_surname)
-            person.actor = Actor(name, person.label) if name else None
-
-    def _is_of_another_sphere(self, person: Person, setting: Setting) -> bool:
-        """A bare name after `Stürmer`, or among the words of sport or culture."""
-        if person.offices or person.parties:
-            return False
-        start = min(reference.mention.start for reference in person.references)
-        if setting.word_before(start).rpartition("-")[2] in setting.lexicon.professions:
-            return True
-        is_known = any(m.kind == FULL and m.actor.prominent for m in person.matches)
-        is_famous = any(
-            m.kind != STRAY and self.careers(m.actor).fame > _FAMOUS for m in person.matches
-        )
-        needed = (3 if is_known or is_famous else 1) + min(len(setting.anchors), 3)
-        return setting.other_topics(start) >= needed
-
-    def _is_possible(self, actor: Actor, person: Person, setting: Setting) -> bool:
-        born = actor.facts.born
-        if born and setting.year and setting.year < int(born[:4]) + _YOUNGEST:
-            return False
-        if person.gender == "f" and actor.gender == "m" and len(person.name) == 1:
-            return False
-        # With an office word the class is the text's own; without one, the recogniser's guess.
-        return actor.label == person.label or actor.prominent and not person.offices
-
-    def _promise(self, actor: Actor, person: Person, setting: Setting) -> tuple[bool, bool, float]:
-        _, years, fame = self.careers(actor)
-        names = {party.name for party in person.parties}
-        is_active = bool(years and years[0] <= (setting.year or years[1]) <= years[1])
-        return any(term.name in names for term in actor.facts.parties), is_active, fame
-
-    def _resolve_offices(
-        self, references: list[Reference], setting: Setting
-    ) -> Iterator[tuple[Mention, Ranking]]:
-        """Tie each bare office to a person of the document if it can, and yield its candidates."""
-        for reference, people, options in office_options(references, setting, setting.home):
-            scores = self.ranker(reference.mention, options) if options else []
-            for person, score in zip(people, scores, strict=False):
-                if score >= self.threshold and score == max(scores):
-                    reference.person = person
-            yield reference.mention, _ranked(options, scores)
-
-    def _link_person(self, reference: Reference, holders: Ranking, setting: Setting) -> Link:
-        person, parts = reference.person, reference.parts
-        actor = person.actor if person else self._accepted(holders)
-        gender = "f" if reference.gender == "f" else actor.gender if actor else ""
-        is_one = parts.number == SINGULAR
-        gender = gender or (person.gender if person else reference.gender * is_one)
-        if person and not gender and person.name[1:]:
-            gender = self.lexicon.first_names.get(person.name[0], "")
-        party = self._party(reference, actor, setting)
-        country = actor.facts.country if actor else ""
-        country = country or (
-            person.country if person else parts.place.country if parts.place else ""
-        )
-        if not country and party in self.careers.parties:
-            country = self.careers.parties[party].facts.country
-        candidates = holders or (person.ranking if person else ())
-        return Link(actor, bool(person or actor), party, gender, country, candidates)
-
-    def _party(self, reference: Reference, actor: Actor | None, setting: Setting) -> str:
-        """What the text says wins, unless it says it of the past."""
-        person = reference.person
-        if any(own.has_no_party for own in (person.references[:3] if person else [reference])):
-            return ""
-        listed = self.careers.party_at(actor, setting.date) if actor else ""
-        stated = [] if reference.parts.is_former else reference.parties
-        stated = stated or (person.parties if person else [])
-        if not stated and not (actor and actor.facts.parties) and not person:
-            stated = reference.parties
-        if not stated or any(listed in (party.name, *party.name.split("/")) for party in stated):
-            return listed
-        country = actor and actor.facts.country or (person.country if person else "")
-        stated = [p for p in stated if not_after(p.facts.born, setting.date)]
-        if len(stated) > 1 and country:
-            stated = [party for party in stated if party.facts.country == country]
-        if len(stated) <= 1:
-            return stated[0].name if stated else ""
-        return max(stated, key=lambda party: setting.odds(party, stated, setting.home)).name
+    def _anchor(
+        self, cast: Cast, wordings: dict[tuple[str, str], list[Mention]], context: Context
+    ) -> None:
+        for person in cast.persons:
+            context.anchor(person.mentions, (m.actor for m in person.matches if m.is_verbatim))
+        for wording, mentions in wordings.items():
+            hits = self._read_body(*wording).hits
+            if not all(hit.is_weak for hit in hits):
+                context.anchor(mentions, (hit.actor for hit in hits if hit.similarity == 1))
 
 
-def _ranked(options: list[Option], scores: list[float]) -> Ranking:
-    ranked = sorted(zip(options, scores, strict=True), key=lambda pair: -pair[1])
-    return tuple((option.actor, p) for option, p in ranked[:_VISIBLE_CANDIDATES] if option.actor)
+def _tidied(text: str, mentions: Sequence[Mention]) -> tuple[str, Sequence[Mention]]:
+    """The text with composed accents and without invisible characters, and its mentions."""
+    if not _UNTIDY.search(text):
+        return text, mentions
+    edges = sorted({0, len(text), *(edge for m in mentions for edge in (m.start, m.end))})
+    pieces = [
+        unicodedata.normalize("NFC", _SOFT_HYPHEN.sub("", piece).translate(_TIDIED))
+        for piece in (text[start:end].replace("\r\n", "\n") for start, end in pairwise(edges))
+    ]
+    pieces = [piece or " " for piece in pieces]
+    moved = dict(zip(edges, accumulate(map(len, pieces), initial=0), strict=True))
+    return "".join(pieces), [m._replace(start=moved[m.start], end=moved[m.end]) for m in mentions]
+
+
+def _join_short_forms(
+    bodies: dict[Mention, Body], wordings: dict[tuple[str, str], list[Mention]], text: str
+) -> None:
+    """Give an unlisted `Südwest Presse (SWP)` and `SWP-Bericht` one body."""
+
+    def join(wording: tuple[str, str], body: Body) -> None:
+        actor = bodies[wordings[wording][0]].actor
+        if body.actor and not (actor and actor.facts.id):
+            bodies.update(dict.fromkeys(wordings[wording], body))
+
+    for first, second in pairwise(sorted(bodies)):
+        short = text[second.start : second.end], second.label
+        is_bracketed = _ABBREVIATED.fullmatch(text, first.end, second.start)
+        is_acronym = sum(map(str.isupper, short[0])) > 1 and " " not in short[0]
+        if is_bracketed and is_acronym and first.label == second.label and short in wordings:
+            join(short, bodies[first])
+    for written, label in wordings:
+        if whole := wordings.get((written.rpartition("-")[0], label)):
+            join((written, label), bodies[whole[0]])
+
+
+def _body_link(body: Body, context: Context) -> Link:
+    actor = body.actor
+    if not actor:
+        return Link(candidates=_visible(body.candidates))
+    party = context.careers.became(actor.name, context.date) if actor.label == PARTY else ""
+    return Link(actor, True, party, "", actor.facts.country, _visible(body.candidates))
+
+
+def _link_people(
+    references: list[Reference], cast: Cast, bodies: dict[Mention, Link], context: Context
+) -> dict[Mention, Link]:
+    others = {person for person in cast.persons if names.is_of_another_sphere(person, context)}
+    public = [person for person in cast.persons if person not in others]
+    for person in public:
+        names.identify(person, context)
+        _settle(person, context)
+    known = {person: len(person.references) for person in public}
+    rankings = Descriptions(references, cast, context).rankings
+    parties = _party_clues(references, bodies, context)
+    of_person = dict.fromkeys(others, Link())
+    for person in public:
+        if len(person.references) > known[person]:
+            _settle(person, context)
+        of_person[person] = _person_link(person, parties, context)
+    links = {}
+    for reference in references:
+        if named := cast.person_of.get(reference):
+            link = of_person[named]
+        else:
+            link = _unnamed_link(reference, rankings.get(reference, []), context)
+        links[reference.mention] = link
+    return links
+
+
+def _settle(person: Person, context: Context) -> None:
+    inference.settle_gender(person, context)
+    inference.settle_country(person, context)
+
+
+def _party_clues(
+    references: list[Reference], bodies: dict[Mention, Link], context: Context
+) -> Clues:
+    """Where the text names a party: as someone's own, or by itself."""
+    clues, brackets = [], set()
+    for reference in references:
+        mention = reference.mention
+        if reference.parties:
+            bracket = BRACKET.match(context.text, mention.end)
+            brackets.add(bracket.start(1) if bracket else -1)
+            clues += [Clue(mention.start, mention.end, p.name, "person") for p in reference.parties]
+    for mention, link in bodies.items():
+        if mention.start not in brackets:
+            clues.append(Clue(mention.start, mention.end, link.party, "party"))
+    return Clues(context.text, clues)
+
+
+def _person_link(person: Person, parties: Clues, context: Context) -> Link:
+    party = inference.party_of(person, parties, context)
+    candidates = _visible(person.candidates)
+    return Link(person.actor, True, party, person.gender, person.country, candidates)
+
+
+def _unnamed_link(reference: Reference, ranking: Ranking[Person | Actor], context: Context) -> Link:
+    """The holder of the office, or only the facts that the description gives."""
+    candidates = _visible([(a, chance) for a, chance in ranking if isinstance(a, Actor)])
+    if isinstance(holder := context.accepted(ranking), Actor):
+        party = context.careers.party_at(holder, context.date)
+        return Link(holder, True, party, holder.gender, holder.facts.country, candidates)
+    nobody = Person((), reference.mention.label)
+    nobody.add(reference)
+    inference.settle_country(nobody, context)
+    party = inference.stated_party(nobody.parties or nobody.likely_parties, nobody.country, context)
+    is_one = not reference.is_plural and reference.determiner in (
+        "der",
+        "die",
+        "dem",
+        "des",
+        "address",
+    )
+    gender = reference.gender if is_one or reference.parts.gender == "f" else ""
+    return Link(None, False, party, gender, nobody.country, candidates)
+
+
+def _visible(ranking: Ranking[Actor]) -> tuple[tuple[Actor, float], ...]:
+    return tuple(ranking[:_VISIBLE_CANDIDATES])

@@ -6,11 +6,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
-from spacy_pubent.actors.body_index import BodyIndex
-from spacy_pubent.linking.lexicon import PLURAL, SINGULAR, Lexicon, Place, Role
-from spacy_pubent.text.mentions import PARTY
+from spacy_pubent.actors.body_index import WORD, BodyIndex
+from spacy_pubent.linking.lexicon import EITHER, PLURAL, SINGULAR, Lexicon, OfficeWord
+from spacy_pubent.linking.places import Place
+from spacy_pubent.text.mentions import MEDIA, PARTY
 from spacy_pubent.text.spelling import fold
 from spacy_pubent.text.words import split_words
+
+POLITICIAN_ROLE = "politiker"
+"""The office of someone who is only called a politician, or a member of a party."""
+FEMININE_NOUN = re.compile(r"[A-ZÄÖÜ].{2,}(?:er|or|nt|at|ät|ist|är|eur|og|ef|rt|om)in")
+NO_PARTY = re.compile("partei(?:los|frei)", re.I)
 
 _FORMER = re.compile(r"(?:ehemalig|früher|einstig|vormalig|damalig|former|antigu)\w*|ex|alt", re.I)
 _LEVEL = re.compile(r"^(?:ex|alt|bundes|landes|staats|partei|noch|co|us)+", re.I)
@@ -20,6 +26,7 @@ _TAG_PART = re.compile(r"[A-ZÄÖÜ]?[a-zäöüß]+|[A-ZÄÖÜ]+(?![a-zäöüß]
 _PORTFOLIO_STEM = 5
 _LONGEST_MENTION = 40
 _LONGEST_GIVEN_NAME = 10
+_LONGEST_ACRONYM = 3
 
 
 class Office(NamedTuple):
@@ -31,7 +38,7 @@ class Office(NamedTuple):
         if self.role != other.role:
             return 0
         if self.portfolio and other.portfolio:
-            return 2 * (not self.portfolio.isdisjoint(other.portfolio))
+            return 0 if self.portfolio.isdisjoint(other.portfolio) else 2
         return 1 if self.portfolio or other.portfolio else 2
 
 
@@ -42,18 +49,25 @@ class Parts:
     """A handle or hashtag, without its sign."""
     offices: list[Office] = field(default_factory=list)
     parties: list[Actor] = field(default_factory=list)
-    """All that the party word may mean: `Grünen-Chef` leaves the country open."""
+    """All that the name of a party may mean: `Grünen-Chef` leaves the country open."""
+    likely_parties: list[Actor] = field(default_factory=list)
+    """Those of a word that need not mean a party: `Liberale`, `republikanischer`."""
+    has_no_party: bool = False
     place: Place | None = None
+    usual_countries: tuple[str, ...] = ()
+    """Those that have such an office, or the outlet before it."""
     gender: str = ""
+    ending: str = ""
+    """`e` or `en`, where only the article shows the gender."""
     number: str = SINGULAR
     is_former: bool = False
 
 
-class Splitter:
+class MentionParser:
     def __init__(
         self, lexicon: Lexicon, bodies: BodyIndex, is_surname: Callable[[str], bool]
     ) -> None:
-        self.lexicon, self.bodies, self.is_surname = lexicon, bodies, is_surname
+        self._lexicon, self._bodies, self._is_surname = lexicon, bodies, is_surname
 
     def __call__(self, mention: str) -> Parts:
         words = [w for w in split_words(mention).forms if w[-1].isalnum() or w[0] == "@"]
@@ -61,12 +75,13 @@ class Splitter:
         if len(words) == 1 and words[0][0] in "@#" and "-" not in words[0]:
             return self._tag(words[0][1:])
         words = [word.lstrip("@#") for word in words if word.lstrip("@#")]
-        if mention.islower() or mention.isupper() and len(words) > 1:
-            particles = self.lexicon.vocabulary.particles
-            words = [w.lower() if w.lower() in particles else w.title() for w in words]
+        has_case = not (mention.islower() or mention.isupper() and len(words) > 1)
+        words = [
+            word if has_case and not _is_shouted(word) else self._recased(word) for word in words
+        ]
         parts = Parts()
         start = self._start_of_name(words)
-        parts.name = tuple(w for w in words[start:] if w not in self.lexicon.vocabulary.titles)
+        parts.name = tuple(w for w in words[start:] if w not in self._lexicon.vocabulary.titles)
         self._read_offices(words[:start], parts)
         if len(parts.name) == 1 and re.fullmatch(r"([A-ZÄÖÜ][a-zäöüß]{2,}){2}", parts.name[0]):
             parts.name = tuple(_TAG_PART.findall(parts.name[0]))
@@ -74,104 +89,133 @@ class Splitter:
             parts.number = SINGULAR
         return parts
 
+    def parties(self, name: str, with_words: bool = False) -> list[Actor]:
+        """The well-known parties that have this whole name, or also this nickname."""
+        hits = self._bodies.find_whole(name, PARTY)
+        return [h.actor for h in hits if h.actor.prominent and (with_words or h.kind != WORD)]
+
+    def _recased(self, word: str) -> str:
+        is_particle = word.lower() in self._lexicon.vocabulary.particles
+        return word.lower() if is_particle or word.lower() in _CONNECTORS else word.title()
+
     def _tag(self, tag: str) -> Parts:
         parts = self(" ".join(_TAG_PART.findall(tag)).title())
         parts.tag = tag
         return parts
 
-    def _role(self, word: str) -> tuple[Role, str] | None:
-        *before, last = word.split("-")
-        found = self.lexicon.role(last)
-        return (found[0], "-".join([*before, found[1]])) if found else None
-
     def _start_of_name(self, words: list[str]) -> int:
-        lexicon = self.lexicon
+        lexicon = self._lexicon
         start = 0
         for index, word in enumerate(words):
-            found = self._role(word)
-            is_last = index == len(words) - 1
-            follows_first_name = index > 0 and lexicon.is_first_name(words[index - 1])
-            is_doubtful = found and (found[0].is_bound or word.lower() in lexicon.foreign)
-            if found and not (
-                is_last and (follows_first_name or is_doubtful and self.is_surname(word))
-            ):
-                start = index + 1
+            if found := lexicon.office(word):
+                follows_first_name = index > start and lexicon.is_first_name(words[index - 1])
+                is_doubtful = found[0].is_bound or word.lower() in lexicon.foreign_offices
+                is_surname = follows_first_name or is_doubtful and self._is_surname(word)
+                if not (is_surname and index == len(words) - 1):
+                    start = index + 1
         first_name = next(
             (n for n in range(start, len(words) - 1) if lexicon.is_first_name(words[n])), None
         )
         rest = words[start:]
         if start and rest and rest[0] in _CONNECTORS:
             # "Minister de Maizière" has a name, and "Minister der Finanzen" has none.
-            is_name = len(rest) == 2 and rest[0] in ("de", "del") and self.is_surname(rest[1])
+            is_name = len(rest) == 2 and rest[0] in ("de", "del") and self._is_surname(rest[1])
             if first_name is not None:
                 return first_name
-            has_surname = len(rest) > 2 and rest[-2].istitle() and self.is_surname(rest[-1])
+            has_surname = len(rest) > 2 and rest[-2].istitle() and self._is_surname(rest[-1])
             return start if is_name else len(words) - has_surname
-        while (
-            start < len(words)
-            and start != first_name
-            and self._is_no_name(words, start, first_name)
-        ):
+        while start not in (len(words), first_name) and self._is_no_name(words, start, first_name):
             start += 1
         return start
 
     def _is_no_name(self, words: list[str], index: int, first_name: int | None) -> bool:
-        word, lexicon = words[index], self.lexicon
-        if index == len(words) - 1 and self.is_surname(word):
+        word, lexicon = words[index], self._lexicon
+        is_last = index == len(words) - 1
+        if is_last and self._is_surname(word):
             return False
         if word[0].islower():
             return word not in lexicon.vocabulary.particles and not word.startswith(("al-", "el-"))
         if first_name is not None and "-" in word:
             return True
-        if len(word) > _LONGEST_GIVEN_NAME and words[index + 2 :]:
+        if len(word) > _LONGEST_GIVEN_NAME and (first_name is not None or words[index + 2 :]):
             return True
         place = lexicon.places.get(word)
-        if place and (word != place.name or len(words) != index + 2):  # Not "Trinidad Jiménez".
+        # A place's plain name may be a person's too: "Trinidad Jiménez", "Karl Hagen".
+        if place and (word != place.name or words[index + 2 :] or is_last and index):
             return True
-        if index == len(words) - 1:
-            # "der Grüne", "ein Republikaner"
-            return "-" not in word and bool(self.parties(word)) or lexicon.is_modifier(word)
-        return word in lexicon.vocabulary.addresses or lexicon.is_modifier(word) or word.isdigit()
+        if is_last:  # "der Grüne", "ein Republikaner", "das CSU-Urgestein"
+            parties = self.parties(word, with_words=True) or self.parties(word.partition("-")[0])
+            return bool(parties) or lexicon.is_modifier(word)
+        is_title = word in lexicon.vocabulary.addresses or lexicon.is_modifier(word)
+        return is_title or word.isdigit() or bool(FEMININE_NOUN.fullmatch(word) and word[8:])
 
     def _read_offices(self, words: list[str], parts: Parts) -> None:
+        text = " ".join(words)
+        places = self._lexicon.places.find(text, is_name=True)
+        parts.place = next((place for *_, place in places), None)
+        parts.usual_countries = self._lexicon.scope(text).countries
+        parts.has_no_party = bool(NO_PARTY.search(text))
         is_deputy = in_portfolio = False
         for word in words:
-            found = self._role(word)
-            modifiers = [part for part in (found[1] if found else word).split("-") if part]
-            parts.place = (
-                self.lexicon.places.get(found[1].rstrip("-") if found else word) or parts.place
-            )
-            portfolio = set()
-            for modifier in modifiers:
-                parts.is_former |= bool(_FORMER.fullmatch(modifier))
-                is_deputy |= bool(_DEPUTY.match(modifier))
-                if place := self.lexicon.places.get(modifier):
-                    parts.place = parts.place or place
-                elif not in_portfolio and (parties := self.parties(modifier)):
-                    parts.parties = parts.parties or parties
-                elif (found or in_portfolio) and modifier[0].isupper():
-                    portfolio.add(fold(_DEPUTY.sub("", _LEVEL.sub("", modifier)))[:_PORTFOLIO_STEM])
-            portfolio.discard("")
-            if found:
-                role = found[0]
-                key = "vize" + role.key if is_deputy and "vize" not in role.key else role.key
-                parts.offices.append(Office(key, frozenset(portfolio)))
-                parts.gender = parts.gender or role.gender
-                parts.number = role.number if parts.number != PLURAL else PLURAL
-                if role.key.endswith(("demokrat", "sozialer")):
-                    parts.parties = parts.parties or self.parties(word)
-                is_deputy = in_portfolio = False
-            elif in_portfolio:
+            office, before = self._lexicon.office(word) or (None, word)
+            is_deputy |= any(map(_DEPUTY.match, before.split("-")))
+            portfolio = self._read_modifiers(before, parts, in_portfolio, bool(office))
+            if in_portfolio and not office:
                 last = parts.offices[-1]
                 parts.offices[-1] = last._replace(portfolio=last.portfolio | portfolio)
+                continue
+            likely = self.parties(word, with_words=True) if word[_LONGEST_ACRONYM:] else []
+            parts.likely_parties = parts.likely_parties or likely
+            office = office or (_noun(word) if likely or FEMININE_NOUN.fullmatch(word) else None)
+            if office:
+                key = POLITICIAN_ROLE if likely else office.key
+                key = "vize" + key if is_deputy and "vize" not in key else key
+                parts.offices.append(Office(key, portfolio))
+                _read_inflection(word, office, parts)
+                is_deputy = in_portfolio = False
             else:
                 in_portfolio = bool(parts.offices) and word in _CONNECTORS
 
-    def parties(self, text: str) -> list[Actor]:
-        hits = self.bodies.find(text, PARTY, fuzzy=False)
-        return [
-            hit.actor
-            for hit in hits
-            if hit.actor.prominent
-            and (hit.coverage == 1 or text[0].isupper() and not hit.is_weak and hit.is_verbatim)
-        ]
+    def _read_modifiers(
+        self, text: str, parts: Parts, in_portfolio: bool, has_office: bool
+    ) -> frozenset[str]:
+        """Note the party and place among the parts of a compound, and return its portfolio."""
+        portfolio = set()
+        if not in_portfolio:
+            parts.parties = parts.parties or self.parties(text)
+        for modifier in filter(None, text.split("-")):
+            parts.is_former |= bool(_FORMER.fullmatch(modifier))
+            if place := self._lexicon.places.get(modifier) or (
+                self._lexicon.places.get(modifier.upper()) if len(modifier) <= 3 else None
+            ):
+                parts.place = parts.place or (place if has_office else None)
+            elif not in_portfolio and (parties := self.parties(modifier)):
+                parts.parties = parts.parties or parties
+            elif (has_office or in_portfolio) and modifier[0].isupper():
+                portfolio.add(fold(_DEPUTY.sub("", _LEVEL.sub("", modifier)))[:_PORTFOLIO_STEM])
+                if outlets := self._bodies.find_whole(modifier, MEDIA) if "-" in text else []:
+                    parts.usual_countries = tuple(hit.actor.facts.country for hit in outlets)
+        return frozenset(portfolio - {""})
+
+
+def _is_shouted(word: str) -> bool:
+    return word.isupper() and len(word) > _LONGEST_ACRONYM
+
+
+def _noun(word: str) -> OfficeWord | None:
+    """An unlisted word for a person, such as `Republikaner` or `Vordenkerin`."""
+    if word[0].islower() or word.isupper():
+        return None
+    if word.endswith("in"):
+        return OfficeWord(fold(word[:-2]), "f", SINGULAR)
+    return OfficeWord(fold(word), "" if word.endswith(("e", "en")) else "m", EITHER)
+
+
+def _read_inflection(word: str, office: OfficeWord, parts: Parts) -> None:
+    # The masculine is also used for women; the feminine is never used for men.
+    if office.gender == "f" or office.number != PLURAL:
+        parts.gender = "f" if office.gender == "f" else parts.gender or office.gender
+    if not office.gender and office.number == EITHER:
+        parts.ending = "en" if word.endswith("en") else "e"
+    if parts.number != PLURAL:
+        parts.number = office.number

@@ -1,32 +1,78 @@
-"""The learned choice among candidates and "none of them"."""
+"""The learned choice among some options and "none of them", after which every step is decided."""
 
+import json
 from collections.abc import Sequence
 from math import exp
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from spacy_pubent.actors.actor import Actor
-from spacy_pubent.linking.features import Features
+from spacy_pubent.errors import check_format
+from spacy_pubent.locations import DEFAULT_RANKER
 from spacy_pubent.text.mentions import Mention
 
+FORMAT_VERSION = 2
+NAME, BODY, DESCRIPTION = "name", "body", "description"
+COUNTRY, REGION, PARTY_OF, GENDER = "country", "region", "party", "gender"
+"""The questions that the ranker answers. Each has its own weights."""
 
-class Option(NamedTuple):
-    actor: Actor | None
-    """None for a person whom the document names, but who is unknown."""
-    kind: str
-    """Options of one kind share their weights."""
+PAIRS = "sentence pairs"
+"""The feature that holds the score of the optional sentence-pair model."""
+
+Answer = TypeVar("Answer")
+Features = dict[str, float]
+Ranking = list[tuple[Answer, float]]
+"""Answers with their probabilities, the best first."""
+
+
+class Option(NamedTuple, Generic[Answer]):
+    answer: Answer
     features: Features
 
 
 class Ranker:
-    """A conditional logit. "None of them" has the score 0, so a lone candidate can lose too."""
+    """A conditional logit. "None of them" has the score 0, so a lone option can lose too."""
 
-    def __init__(self, weights: dict[str, dict[str, float]]) -> None:
+    def __init__(self, weights: dict[str, Features]) -> None:
         self.weights = weights
 
-    def __call__(self, mention: Mention, options: Sequence[Option]) -> list[float]:
-        odds = []
-        for _, kind, features in options:
-            weight = self.weights.get(kind, {}).get
-            odds.append(exp(sum([weight(name, 0.0) * value for name, value in features.items()])))
+    def __call__(self, question: str, mention: Mention, options: Sequence[Option]) -> list[float]:
+        """The probability of each option."""
+        weight = self.weights.get(question, {}).get
+        odds = [
+            exp(sum([weight(name, 0.0) * value for name, value in option.features.items()]))
+            for option in options
+        ]
         total = 1 + sum(odds)
-        return [own / total for own in odds]
+        return [each / total for each in odds]
+
+    @property
+    def weighs_pairs(self) -> bool:
+        return any(PAIRS in weights for weights in self.weights.values())
+
+    @classmethod
+    def shipped(cls) -> "Ranker":
+        return cls(json.loads(DEFAULT_RANKER.read_bytes())["weights"])
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Ranker":
+        """A ranker without a format weighs features that are gone, and becomes the shipped one."""
+        stored = json.loads(data)
+        if "format" not in stored:
+            return cls.shipped()
+        check_format(stored["format"], FORMAT_VERSION, "The linker's ranker")
+        return cls(stored["weights"])
+
+    def to_bytes(self) -> bytes:
+        stored = {"format": FORMAT_VERSION, "weights": self.weights}
+        return json.dumps(stored, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def prefixed(prefix: str, features: Features) -> Features:
+    """The features under names of their own, so that they get weights of their own."""
+    return {f"{prefix}: {name}": value for name, value in features.items()}
+
+
+def agreement(fact: str, one: object, other: object) -> Features:
+    """A feature for whether two values are equal, and none if either is unknown."""
+    if not (one and other):
+        return {}
+    return {f"{fact} agrees" if one == other else f"{fact} differs": 1.0}

@@ -1,23 +1,26 @@
 """The component `pubent_linker`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import raise_error
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
-from spacy_pubent.locations import DEFAULT_RANKER
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
+from spacy_pubent.pipeline.scoring import LINK_SCORE_WEIGHTS, Scorer
 from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
 from spacy_pubent.pipeline.storage import StoredAsFiles, read_files
 from spacy_pubent.text.countries import iso_country
@@ -41,7 +44,9 @@ _THRESHOLD, _COUNTRY = 0.5, "DE"
         "threshold": _THRESHOLD,
         "country": _COUNTRY,
         "pairs": None,
+        "scorer": {"@scorers": "pubent.link_scorer.v1"},
     },
+    default_score_weights=LINK_SCORE_WEIGHTS,
 )
 def make_linker(
     nlp: Language,
@@ -51,20 +56,28 @@ def make_linker(
     threshold: float,
     country: str,
     pairs: str | None,
+    scorer: Scorer | None = None,
 ) -> "LinkerPipe":
     if not 0 < threshold <= 1:
         raise PubentError(f"'{name}' needs a threshold above 0 and up to 1, not {threshold}.")
     sources = {"knowledge": knowledge, "names": names, "pairs": pairs}
-    return LinkerPipe(name, sources, threshold, iso_country(country))
+    return LinkerPipe(name, sources, threshold, iso_country(country), scorer)
 
 
 class LinkerPipe(StoredAsFiles):
     """The files in `sources` are read on first use, so a saved pipeline opens without them."""
 
     def __init__(
-        self, name: str, sources: dict[str, str | None], threshold: float, country: str
+        self,
+        name: str,
+        sources: dict[str, str | None],
+        threshold: float,
+        country: str,
+        scorer: Scorer | None = None,
     ) -> None:
         self.name, self.sources, self.threshold, self.country = name, sources, threshold, country
+        self.scorer = scorer
+        self._on_error: Callable[..., Any] = raise_error
         self._stored: Files = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -88,14 +101,14 @@ class LinkerPipe(StoredAsFiles):
         if "names" in new:
             knowledge = knowledge.with_names_file(new["names"])
         files = read_files(new["pairs"]) if "pairs" in new else self._stored
-        weights = srsly.json_loads(bytes(files[RANKER]) if files else DEFAULT_RANKER.read_bytes())
+        ranker = Ranker.from_bytes(bytes(files[RANKER])) if files else Ranker.shipped()
         model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
-        pairs = SentencePairs(served_tagger(model)) if model else None
-        return Linker(knowledge, Ranker(weights), self.threshold, self.country, pairs)
+        pairs = SentencePairs(served_tagger(model)) if model and ranker.weighs_pairs else None
+        return Linker(knowledge, ranker, self.threshold, self.country, pairs)
 
     def use(self, knowledge: Knowledge) -> None:
-        own = self.linker
-        self.linker = Linker(knowledge, own.ranker, own.threshold, own.home, own.pairs)
+        old = self.linker
+        self.linker = Linker(knowledge, old.ranker, old.threshold, old.home, old.pairs)
 
     def __call__(self, doc: Doc) -> Doc:
         spans, date = our_spans(doc, self.name), iso_date(doc._.pubent_date)
@@ -105,12 +118,26 @@ class LinkerPipe(StoredAsFiles):
             write_links(doc, self.linker(text_of(doc), mentions, date, country))
         return doc
 
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for doc in docs:
+            try:
+                yield self(doc)
+            except Exception as error:
+                self._on_error(self.name, self, [doc], error)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, **kwargs) if self.scorer else {}
+
+    def set_error_handler(self, handler: Callable[..., Any]) -> None:
+        self._on_error = handler
+
     def to_files(self) -> Files:
         sources = {_SOURCES: srsly.json_dumps(self.sources).encode()}
         return sources | {_KNOWLEDGE: self.linker.knowledge.to_bytes()} | model_files(self.linker)
 
     def from_files(self, files: Files) -> None:
-        self._stored = files
+        # Windows cannot replace a mapped file, and saving writes these anew.
+        self._stored = {k: v if k.startswith(_PAIRS) else bytes(v) for k, v in files.items()}
         self.__dict__.pop("linker", None)
 
 
@@ -130,9 +157,9 @@ def linker_of(
 
 def model_files(linker: Linker) -> Files:
     """The ranker, with the sentence-pair model on whose scores it was trained."""
-    files = {RANKER: srsly.json_dumps(linker.ranker.weights).encode()}
+    files = {RANKER: linker.ranker.to_bytes()}
     if isinstance(linker.pairs, SentencePairs):
-        files |= {_PAIRS + name: own for name, own in linker.pairs.tagger.to_files().items()}
+        files |= {_PAIRS + name: file for name, file in linker.pairs.tagger.to_files().items()}
     return files
 
 

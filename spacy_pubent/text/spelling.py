@@ -16,6 +16,7 @@ _SOUND = re.compile("|".join(_SOUNDS) + r"|[\W_]")
 _DOUBLED = re.compile(r"([a-z])\1+")
 _ARABIC_ARTICLE = re.compile(r"^[ae]l-")
 _ENDING = re.compile(r"(?<=...)(?:e[mnr]?s?|s)$")
+_WRITTEN_UMLAUT = re.compile(r"(?<=[aou])e")
 _WORD = re.compile(r"[^\W_]+")
 _ARTICLES = ("der", "die", "das", "the")
 _LONGEST_ACRONYM = 3
@@ -38,7 +39,7 @@ def loose(word: str) -> str:
 
 @lru_cache(_REMEMBERED)
 def _stem(word: str) -> str:
-    return word if len(word) <= _LONGEST_ACRONYM else _ENDING.sub("", loose(word))
+    return word if len(word) <= _LONGEST_ACRONYM else _ENDING.sub("", _WRITTEN_UMLAUT.sub("", word))
 
 
 def stems(name: str) -> tuple[str, ...]:

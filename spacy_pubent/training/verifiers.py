@@ -34,7 +34,7 @@ def train_sentence_pairs(
 
     def collect(text: str, mention: Mention, actors: Sequence[Actor]) -> list[float]:
         for actor in actors if mention.actor else ():
-            fits = judge(actor, mention.actor)
+            fits = judge(actor, mention)
             answers[fits].append(pairs_for(text, mention, actor)[0].passage(fits))
         return [0.0] * len(actors)
 

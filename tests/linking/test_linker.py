@@ -74,8 +74,6 @@ def test_party(linked, text, date, party):
 @pytest.mark.parametrize(
     ("text", "date"),
     [
-        ("Der [Abgeordnete Jürgen Möllemann] sprach.", "1930-02-01"),
-        ("Der [Journalist Christian Lindner|JOURNALIST] schreibt.", "2023"),
         ("Nach der Halbzeit traf [Thomas Müller] zum 2:0.", None),
         ("Der Stürmer [Gerd Müller] starb.", "2021"),
         ("Dann kam [Müller].", None),
@@ -86,6 +84,22 @@ def test_namesakes_are_nobody(linked, text, date):
     [span] = linked(text, date)
     assert (span._.pubent_actor, span._.pubent_id, span._.pubent_party) == (None, None, None)
     assert span._.pubent_named
+
+
+@pytest.mark.parametrize(
+    ("text", "date", "name", "party"),
+    [
+        ("Der [Abgeordnete Jürgen Möllemann] sprach.", "1930-02-01", "Jürgen Möllemann", None),
+        ("Der [Journalist Christian Lindner|JOURNALIST] kam.", "2023", "Christian Lindner", None),
+        ("Der [Ortsvorsteher], [Michael Müller] (CDU), kam.", "2023", "Michael Müller", "CDU"),
+        ("Der [Schweizer Gemeinderat Olaf Scholz] kam.", "2023", "Olaf Scholz", None),
+        ("[Martha Merz] kam.", "2023", "Martha Merz", None),
+        ("[Stadtrat Manfred Eber] kam.", "2023", "Manfred Eber", None),
+    ],
+)
+def test_a_namesake_keeps_the_name_but_not_the_id(linked, text, date, name, party):
+    span = linked(text, date)[-1]
+    assert (span._.pubent_actor, span._.pubent_id, span._.pubent_party) == (name, None, party)
 
 
 def test_someone_unlisted_has_one_name(linked):

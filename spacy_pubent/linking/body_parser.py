@@ -1,0 +1,98 @@
+"""A mention of a party, authority or outlet, read by itself: its candidates, kind and place."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.body_index import BodyIndex, Hit
+from spacy_pubent.linking.lexicon import Lexicon, Scope
+from spacy_pubent.linking.places import NATION, STATE, Place
+from spacy_pubent.text.mentions import AUTHORITY, PARTY
+from spacy_pubent.text.spelling import stems
+from spacy_pubent.text.words import canonical_text
+
+_BEFORE_A_PLACE = ("von", "in", "der", "des", "Landes", "Kantons", "Stadt")
+_FEDERAL = "bundes"
+
+
+class BodyName(NamedTuple):
+    name: str
+    """For want of a candidate."""
+    hits: list[Hit]
+    place: Place | None
+    kind: str
+    """Of a body that many places have, the name without the place: `Landtag`, `Polizei`."""
+    scope: Scope
+
+
+class BodyParser:
+    def __init__(self, actors: Iterable[Actor], index: BodyIndex, lexicon: Lexicon) -> None:
+        self._authorities = [a for a in actors if a.label == AUTHORITY and a.prominent]
+        self._index, self._lexicon = index, lexicon
+
+    def __call__(self, written: str, label: str) -> BodyName:
+        text = canonical_text(written).replace('"', "").lstrip("#")
+        is_shouted = label == AUTHORITY and text.isupper() and self._kind(text.title())
+        text = text.title() if is_shouted else text
+        place, rest = self._without_place(text)
+        kind = self._kind(rest) if label == AUTHORITY else ""
+        # A word of the language is no misspelling of another.
+        hits = self._index.find(text, label, fuzzy=not kind)
+        names = (hit.actor.name for hit in self._index.find_whole(rest, label))
+        if label == AUTHORITY and (of_states := next(filter(self._is_of_states, names), "")):
+            kind = rest = of_states  # "LKA"
+        if place and label in (AUTHORITY, PARTY):
+            whole = [hit for hit in hits if hit.coverage == 1]
+            if label == PARTY and not whole:  # A branch is its party.
+                hits = self._index.find(rest, label) or hits
+            hits = whole or [hit for hit in hits if hit.actor.facts.country == place.country]
+        name = self._lexicon.uninflected(text)
+        return BodyName(name, hits, place, kind, self._lexicon.scope(rest))
+
+    def _is_of_states(self, name: str) -> bool:
+        return self._lexicon.scope(name).level == STATE and self._kind(name) == name
+
+    def _without_place(self, text: str) -> tuple[Place | None, str]:
+        for start, end, place in self._lexicon.places.find(text, is_name=True):
+            before = text[:start].split()
+            while before and before[-1] in _BEFORE_A_PLACE:
+                before.pop()
+            return place, " ".join([*before, *text[end:].lstrip("-").split()])
+        return None, text
+
+    def _kind(self, text: str) -> str:
+        """The name of an institution without inflection, or nothing if it is a particular one."""
+        lexicon, words = self._lexicon, text.split()
+        if len(words) == 1:  # In "Polizei-Sprecher", the first part is the body.
+            pieces = text.split("-")
+            if not lexicon.vocabulary.noun(text) or lexicon.office(pieces[-1]) and pieces[1:]:
+                words = ["-".join(pieces[:-1])]
+        *before, last = lexicon.uninflected(" ".join(words)).split() or [""]
+        noun = lexicon.vocabulary.noun(last) if last else None
+        is_institution = (
+            noun
+            and noun.label == AUTHORITY
+            or lexicon.scope(last).level
+            and (last.istitle() and not before)
+        )
+        # "Oberste Gerichtshof" and "Landesamt für Umwelt" are kinds; "Amtsgericht Aue" is not.
+        is_kind = is_institution and all(word.endswith("e") for word in before)
+        is_kind = is_kind or before[1:2] == ["für"] and lexicon.scope(before[0]).level == "state"
+        return " ".join([*before, last]) if is_kind else ""
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[tuple[str, ...], str], Actor]:
+        found: dict[tuple[tuple[str, ...], str], Actor] = {}
+        for actor in self._authorities:
+            for form in actor.forms:
+                place, rest = self._without_place(form)
+                where = place.name if place and place.kind != NATION else actor.facts.country
+                if place or self._lexicon.scope(rest).level not in ("state", "town"):
+                    for kind in (rest, rest.lower().removeprefix(_FEDERAL)):
+                        found.setdefault((stems(kind), where), actor)
+        return found
+
+    def known(self, kind: str, where: str) -> Actor | None:
+        """The listed authority of this kind in a country, given as its code, or in a region."""
+        return self._by_place.get((stems(kind), where))
