@@ -11,10 +11,12 @@ from spacy_pubent.files.writing import Output, begins_with, replacing
 
 
 def fetch(
-    group: Annotated[str, Argument(help="corpora, names, evaluation or benchmarks")],
+    group: Annotated[
+        str, Argument(help="corpora, names, evaluation, benchmarks, or one source: wikinews.")
+    ],
     assets: Assets = Path("assets"),
 ) -> None:
-    """Download one group of sources."""
+    """Download a group of sources, or one of them."""
     from spacy_pubent.files.catalogue import sources_of
     from spacy_pubent.files.downloads import download
 

@@ -72,7 +72,10 @@ def catalogue() -> dict[str, Source]:
 
 
 def sources_of(group: str) -> list[Source]:
+    """The sources in a group, or else the one of that name."""
     found = [source for source in catalogue().values() if source.group == group]
+    if not found and group in catalogue():
+        return [catalogue()[group]]
     if not found:
         groups = ", ".join(dict.fromkeys(source.group for source in catalogue().values()))
         raise PubentError(f"There is no group of sources called '{group}'. Choose from: {groups}.")

@@ -1,5 +1,6 @@
 """The records of Twitter, Telegram and the other services that data/json.yml describes."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
@@ -29,6 +30,7 @@ class Service:
     lookups: dict[str, str] = field(default_factory=dict)
     inline: bool = False
     more: str = ""
+    split: dict[str, str] = field(default_factory=dict)
 
     def is_skipped(self, record: Object) -> bool:
         return any(record.get(key) == value for key, value in self.skip.items())
@@ -57,6 +59,9 @@ class Service:
                 cells[column] = cell
             elif is_text and any(path in record for path in paths):
                 cells[column] = ""
+        for key, pattern in self.split.items():
+            if parts := re.fullmatch(pattern, as_cell(record.get(key))):
+                cells |= parts.groupdict()
         # Whoever names the column with a tweet's beginning means the tweet.
         for name in given.texts:
             if name in self.columns.get("text", ()) and name in cells and "text" in cells:

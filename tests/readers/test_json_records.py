@@ -232,3 +232,10 @@ def test_news_please_fills_only_one_of_two_columns_of_text(read):
     article = {"title": "Titel", "text": None, "maintext": "Die SPD.", "date_publish": "None"}
     [found] = read({"a.json": json.dumps(article, indent=4)})
     assert (found.texts, found.date) == ({"title": "Titel", "maintext": "Die SPD."}, "")
+
+
+def test_wikinews_has_its_id_title_and_date_in_its_name(read):
+    article = {"documentName": "7 - SPD (Berlin) - neu (2005-11-01)", "originalText": TEXTS[0]}
+    [found] = read({"a.json": json.dumps(article | {"sentences": ROWS * 9}, indent=4)})
+    assert (found.id, found.date) == ("7", "2005-11-01")
+    assert found.texts == {"title": "SPD (Berlin) - neu", "text": TEXTS[0]}

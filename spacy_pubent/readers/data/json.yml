@@ -22,6 +22,7 @@ blocks: *blocks
 #   skip     a record with this value is no document
 #   inline   the text's parts are stretches of one paragraph
 #   more     the path to further records inside one
+#   split    a pattern for a key's value, whose named groups are columns
 services:
   - name: Twitter API v1
     has: [[id_str, created_at], [created_at, extended_tweet], [created_at, retweeted_status]]
@@ -115,3 +116,10 @@ services:
       date: [date, created_utc, created]
       outlet: [subreddit]
     drop: [selftext, body, selftext_html, body_html]
+
+  - name: Wikinews  # As `pubent fetch wikinews` downloads it.
+    has: [[documentName, originalText]]
+    split: {documentName: '(?P<doc_id>\d+) - (?P<title>.*) \((?P<date>[\d-]{10})\)'}
+    columns:
+      text: [originalText]
+    drop: [documentName, originalText]
