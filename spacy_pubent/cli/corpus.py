@@ -13,7 +13,6 @@ from spacy_pubent.cli.options import (
     TableFormat,
     TextColumns,
 )
-from spacy_pubent.cli.summary import summarize as summarize
 
 SOME_FAILED = 3
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from spacy_pubent.cli.options import OutletColumn, Run, TableFormat
+from spacy_pubent.errors import PubentError
 
 
 def summarize(
@@ -37,11 +38,15 @@ def summarize(
     wide_value: Annotated[
         str, Option(help="A wide table's cells: mentions, in_headline, first_position or speaks.")
     ] = "mentions",
+    validation: Annotated[
+        Path | None, Option(help="The folder of a coded sample, if `validate` had an --output.")
+    ] = None,
     table_format: TableFormat = "csv",
 ) -> None:
     """Count the visibility and standing of a run's actors and parties, and write a report."""
     from spacy_pubent.summaries import summary
     from spacy_pubent.summaries.counting import CountingRules, read_outlets
+    from spacy_pubent.validation.shares import corrected_shares
 
     rules = CountingRules(
         period=period,
@@ -60,6 +65,9 @@ def summarize(
         wide_value=wide_value,
     )
     output = output or run / "summary"
-    for notice in summary.summarize(run, output, rules, table_format):
+    correction = corrected_shares(run, rules, validation)
+    if validation and not correction:
+        raise PubentError(f"{validation} has no coded sample. Run `pubent validate --coded` first.")
+    for notice in summary.summarize(run, output, rules, table_format, correction):
         print(notice)
     print(f"The tables are in {output}. Open {output / 'report.html'}.")

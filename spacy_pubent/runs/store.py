@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -48,10 +48,15 @@ class Store:
         """Where `mentions` or `documents` is stored, in the format that the run was written in."""
         return self._inner / f"{name}.parquet"
 
-    def parts(self, name: str, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        """A table in at least one part. No document's mentions are split between two."""
+    def parts(
+        self, name: str, columns: list[str] | None = None, encoded: Sequence[str] = ()
+    ) -> Iterator[pa.Table]:
+        """A table in at least one part. No document's mentions are split between two.
+
+        The `encoded` columns of text may come as dictionaries, which are quicker to read and group.
+        """
         upgrade = self._upgrade(name)
-        with pq.ParquetFile(self.table(name)) as file:
+        with pq.ParquetFile(self.table(name), read_dictionary=None if upgrade else encoded) as file:
             for groups in [[number] for number in range(file.num_row_groups)] or [[]]:
                 part = file.read_row_groups(groups, None if upgrade else columns)
                 part = upgrade(part) if upgrade else part

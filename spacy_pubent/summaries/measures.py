@@ -155,7 +155,8 @@ def country_of_run(store: Store, rules: CountingRules) -> str:
     """`main_country` for a stored run. A country that `annotate` was told is not doubted."""
     settings = store.manifest()["settings"]
     was_told = settings["country"] or settings["country_column"]
-    mentions = () if was_told else store.parts("mentions", ["label", "country"])
+    columns = ["label", "country"]
+    mentions = () if was_told else store.parts("mentions", columns, encoded=columns)
     return main_country(rules, store.whole("documents", ["iso_country"]), mentions)
 
 

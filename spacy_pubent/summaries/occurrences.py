@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from spacy_pubent.runs.schema import ROW
+from spacy_pubent.runs.schema import ROW, declared
 from spacy_pubent.summaries import measures
 from spacy_pubent.summaries.cells import UNKNOWN, Cells, Counts, Numbers, numbered
 from spacy_pubent.summaries.counting import CountingRules
@@ -15,6 +15,7 @@ from spacy_pubent.text.mentions import SPEAKER
 
 COLUMNS = (*measures.COLUMNS, "in_headline", "position")
 ACTOR_FACTS = ("party", "gender", "country")
+_KINDS = pa.schema(map(declared("mentions").field, measures.FACTS))
 
 
 class Occurrences:
@@ -35,7 +36,7 @@ class Occurrences:
             in_headline = part["in_headline"].cast(pa.int8()).fill_null(UNKNOWN)
             places = (part[ROW], in_headline, part["position"].fill_null(UNKNOWN))
             columns.append([kind + sum(map(len, kinds)), *map(np.array, places)])
-            kinds.append(distinct)
+            kinds.append(distinct.cast(_KINDS))
         distinct, number = _most_facts_first(pa.concat_tables(kinds))
         kind, document, in_headline, position = map(np.concatenate, zip(*columns, strict=True))
         kind = number[kind]

@@ -38,7 +38,8 @@ class _Pairs:
 
     def __init__(self, first: Numbers, second: Numbers) -> None:
         encoded = pa.array(pair_keys(first, second)).dictionary_encode()
-        self._keys, self.rows = encoded.dictionary.to_numpy(), encoded.indices.to_numpy()
+        self._keys = encoded.dictionary.to_numpy()
+        self.rows = encoded.indices.to_numpy().astype(np.intp)  # Or each sum would convert them.
         self.first, self.second = self._keys >> 32, self._keys & 0xFFFFFFFF
 
     def total(self, values: np.ndarray) -> Numbers:
@@ -57,8 +58,8 @@ def shares(counts: Counts, groups: Groups, kinds: pa.Table | None = None) -> pa.
     cells = counts.cells
     group = groups.of_document[cells.document]
     pairs = _Pairs(group, cells.item)
-    mention_share, of_mentions = _mention_share(counts, group, pairs)
     mentions, documents = pairs.total(cells.mentions), np.bincount(pairs.rows)
+    mention_share, of_mentions = _mention_share(counts, group, pairs)
     of_documents = groups.sizes[pairs.first]
     columns = _taken(groups.keys, pairs.first) | _taken(counts.items, pairs.second)
     if kinds is not None:

@@ -16,7 +16,7 @@ from spacy_pubent.runs.schema import ROW, write_codebook
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries.counting import CountingRules
 from spacy_pubent.summaries.document_tables import Parts, document_tables
-from spacy_pubent.summaries.measures import country_of_run
+from spacy_pubent.summaries.measures import FACTS, country_of_run
 from spacy_pubent.summaries.occurrences import COLUMNS
 from spacy_pubent.summaries.report import Correction, country_name, render_report
 from spacy_pubent.summaries.visibility import Visibility
@@ -46,7 +46,7 @@ def summarize(
     check_table_format(table_format)
     store = Store(run)
     manifest = store.manifest()
-    mentions = store.parts("mentions", [*COLUMNS, ROW])
+    mentions = store.parts("mentions", [*COLUMNS, ROW], encoded=FACTS)
     visibility = Visibility(mentions, store.whole("documents"), rules, country_of_run(store, rules))
     stored = {
         "pubent_summary": FORMAT_VERSION,
@@ -68,7 +68,8 @@ def summarize(
 
         large = document_tables(visibility)
         written = background.map(write, large, large.values())
-        schemas = {name: write(name, iter([table])) for name, table in visibility.tables().items()}
+        tables = visibility.tables() | ({"corrected": correction.table} if correction else {})
+        schemas = {name: write(name, iter([table])) for name, table in tables.items()}
         write_text(scratch / "report.html", render_report(visibility, store, correction))
         schemas |= zip(large, written, strict=True)
         write_codebook(scratch / "codebook.csv", schemas, "summary")
