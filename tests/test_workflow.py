@@ -51,11 +51,17 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     overrides = {"models.base.encoder": str(tiny_encoder), "models.base.rate": 0.003}
     overrides |= {"bootstrap.folds": 2, "bootstrap.clean_sentences": 1500}
     load_config(root / "configs/bootstrap.cfg", overrides).to_disk(folder / "configs/bootstrap.cfg")
-    text = "Die SPD tagt."
+    # Twelve of the sample's texts become the test set.
+    held_out = {f"data/dev/{n}.test.pretty.json": sample[n] for n in range(60, 72)}
+    test_texts = {passage.text for passage in held_out.values()}
+    rows = srsly.read_jsonl(root / "assets/sample.jsonl")
+    srsly.write_jsonl(
+        folder / "assets/sample.jsonl", (r for r in rows if r["text"] not in test_texts)
+    )
     articles = {f"data/dev/{n}.pretty.json": p.text for n, p in enumerate(sample[:30])}
-    articles["data/dev/test.pretty.json"] = text
+    articles |= {path: passage.text for path, passage in held_out.items()}
     sentences = [line for p in sample[30:60] for line in p.text.splitlines() if len(line) < 400]
-    news = "".join(f"{number}\t{line}\n" for number, line in enumerate([*sentences, text]))
+    news = "".join(f"{number}\t{line}\n" for number, line in enumerate(sentences))
     make_archive(folder / "assets", "leipzig-2024", {"x/deu_news_2024_10K-sentences.txt": news})
     make_archive(
         folder / "assets",
@@ -67,15 +73,13 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
         srsly.write_jsonl(
             path, [r for r in rows if r["source"] not in ("wikinews", "leipzig-2024")]
         )
-    row = {
-        "source": "wikinews",
-        "path": "data/dev/test.pretty.json",
-        "start": 0,
-        "end": len(text),
-        "sha256": text_hash(text),
-        "spans": [{"start": 4, "end": 7, "label": "PARTY"}],
-    }
-    srsly.write_jsonl(folder / "corpus/labels/test-wikinews.jsonl", [row])
+    rows = (
+        {"source": "wikinews", "path": path, "start": 0, "end": len(passage.text)}
+        | {"sha256": text_hash(passage.text)}
+        | {"spans": [{"start": m.start, "end": m.end, "label": m.label} for m in passage.mentions]}
+        for path, passage in held_out.items()
+    )
+    srsly.write_jsonl(folder / "corpus/labels/test-wikinews.jsonl", rows)
     return folder
 
 
@@ -178,7 +182,9 @@ def test_all_says_what_it_used_and_ends_with_a_working_model(log):
 def test_the_report_scores_every_stage_and_names_what_is_absent(project, log):
     scores = srsly.read_json(project / "metrics/all/scores.json")
     assert list(scores["systems"]) == ["ruler", "FT_w", "CFT", "de_pubent"]
-    assert scores["systems"]["de_pubent"]["test-wikinews"]["micro"]["f1"] == 1
+    weak, exported = (scores["systems"][n]["test-wikinews"]["micro"] for n in ("FT_w", "de_pubent"))
+    assert exported["support"] > 100
+    assert exported["f1"] > max(0.6, weak["f1"])
     assert "gnad" in scores["left_out"]["test-newspaper"]
 
 
@@ -267,7 +273,8 @@ def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, h
     card = hub.files["README.md"].decode()
     assert "| test-wikinews" in card and "CC BY" in card and "misread" in card
     assert "type 1" not in card  # That audit is of another model.
-    assert not any("-any-py3" in name for name in hub.files) and library.name in hub.files
+    assert library.name in hub.files
+    assert {"config.cfg", "pubent/graph.onnx"} <= hub.files.keys()
     hub.private["team/de_pubent"] = False
     assert "exists and is not private" in publish("--namespace", "team")
     *_, address = publish("--namespace", "team", "--visibility", "public").split()

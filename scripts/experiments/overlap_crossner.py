@@ -20,9 +20,9 @@ def main(model: str, assets: Path, report: Path) -> None:
     rows = []
     for labels in ([POLITICIAN], [PARTY], [POLITICIAN, PARTY]):
         tally = Tally()
-        for passage, own in zip(test, found, strict=True):
+        for passage, predicted in zip(test, found, strict=True):
             gold, predicted = (
-                [m for m in ms if m.label in labels] for ms in (passage.mentions, own)
+                [m for m in ms if m.label in labels] for ms in (passage.mentions, predicted)
             )
             tally.add(gold, predicted)
         score = tally.relaxed()

@@ -124,7 +124,9 @@ def folder_of(model: str) -> Path:
 
 def training(config: Path, corpus: Path, output: Path) -> None:
     """Training speed, on the same passages."""
-    ours, stock = (training_speed(*initialized(own, corpus)) for own in configs(config, corpus))
+    ours, stock = (
+        training_speed(*initialized(settings, corpus)) for settings in configs(config, corpus)
+    )
     rows = [["words per second in training", ours, stock, f"{ours / stock:.1f}"]]
     save(output, table(["", "pubent", "stock spacy-transformers", "ratio"], rows))
 
@@ -153,7 +155,7 @@ def inference(
     )
     long_text = " ".join(" ".join(first_words(speeches, LONG_TEXT_WORDS)).split())
     jobs = {"articles": articles, "tweets": tweets, "long text": [long_text]}
-    few = {name: first_words(own, TRANSFORMER_WORDS) for name, own in jobs.items()}
+    few = {name: first_words(job, TRANSFORMER_WORDS) for name, job in jobs.items()}
     # As many words as take about as long as the stock pipeline's; fewer would time the warm-up.
     more = {"articles": first_words(articles, 8 * TRANSFORMER_WORDS)}
     tests = [labels / f"{name}.jsonl" for name in GERMAN_SETS]
@@ -162,7 +164,7 @@ def inference(
     rows = []
     with TemporaryDirectory() as stock:
         initialized(configs(config, corpus)[1], corpus)[0].to_disk(stock)
-        for name, system, own in (
+        for name, system, job in (
             ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
             ("compact", compact, jobs),
             ("compact and linker", replace(compact, knowledge=str(knowledge)), jobs),
@@ -174,8 +176,8 @@ def inference(
                 {"articles": few["articles"]},
             ),
         ):
-            two = system.measure(2, own)
-            one = system.measure(1, {"articles": own["articles"]}) if len(own) > 1 else {}
+            two = system.measure(2, texts)
+            one = system.measure(1, {"articles": texts["articles"]}) if len(texts) > 1 else {}
             f1 = tallies[name][GERMAN_TESTS].micro().f1 if name in tallies else ""
             speeds = [
                 two["articles"],

@@ -59,8 +59,7 @@ class Sample:
         if not (folder / SAMPLE).is_file():
             raise PubentError(f"{folder} has no {SAMPLE}. Draw the sample first, without --coded.")
         stored = json.loads((folder / SAMPLE).read_bytes())
-        if stored.get("pubent_sample") != 1:
-            check_format(stored.get("pubent_sample"), FORMAT_VERSION, str(folder / SAMPLE))
+        check_format(stored.get("pubent_sample"), FORMAT_VERSION, str(folder / SAMPLE))
         if stored["run"] != fingerprint(store):
             raise PubentError(
                 f"The sample in {folder} was drawn from another run than {store.folder}."
