@@ -176,8 +176,8 @@ def inference(
                 {"articles": few["articles"]},
             ),
         ):
-            two = system.measure(2, texts)
-            one = system.measure(1, {"articles": texts["articles"]}) if len(texts) > 1 else {}
+            two = system.measure(2, job)
+            one = system.measure(1, {"articles": job["articles"]}) if len(job) > 1 else {}
             f1 = tallies[name][GERMAN_TESTS].micro().f1 if name in tallies else ""
             speeds = [
                 two["articles"],

@@ -11,7 +11,7 @@ from spacy_pubent.readers.services import service_of
 
 
 @dataclass(frozen=True)
-class Item:
+class Located:
     """What should be a record, and the object in which it stands under `key`, if any."""
 
     value: Any
@@ -19,19 +19,19 @@ class Item:
     key: str = ""
 
 
-Test = Callable[[Item, Columns], bool]
+Test = Callable[[Located, Columns], bool]
 
 
-def items_in(value: Any, given: Columns) -> list[Item]:
+def items_in(value: Any, given: Columns) -> list[Located]:
     """The records in a value that stands by itself, as a line of a file does."""
     if given.records:
-        return list(_at(Item(value), given.records.split(".")))
+        return list(_at(Located(value), given.records.split(".")))
     if not isinstance(value, dict):
-        return [Item(value)]
+        return [Located(value)]
     if (rows := _as_rows(value, given)) is not None:
-        return [*map(Item, rows)]
+        return [*map(Located, rows)]
     for test in (_has_body, _has_text):
-        if found := _search(Item(value), test, given):
+        if found := _search(Located(value), test, given):
             return found
     inner = [key for key in value if key not in json_rules()["beside"]]
     lists = [key for key in inner if isinstance(value[key], list)]
@@ -41,16 +41,16 @@ def items_in(value: Any, given: Columns) -> list[Item]:
         # The text has an unusual name, so the user is to be asked about these objects' keys.
         for key in sorted(lists, key=lambda key: -len(value[key])):
             if value[key] and isinstance(value[key][0], dict):
-                return list(_at(Item(value), [key]))
-    return [Item(value)]
+                return list(_at(Located(value), [key]))
+    return [Located(value)]
 
 
-def _at(item: Item, keys: Sequence[str]) -> Iterator[Item]:
+def _at(item: Located, keys: Sequence[str]) -> Iterator[Located]:
     for value in as_list(item.value):
         if not keys:
             yield replace(item, value=value)
         elif isinstance(value, dict) and value.get(keys[0]) is not None:
-            yield from _at(Item(value[keys[0]], value, keys[0]), keys[1:])
+            yield from _at(Located(value[keys[0]], value, keys[0]), keys[1:])
 
 
 def _as_rows(table: Object, given: Columns) -> list[Object] | None:
@@ -76,10 +76,10 @@ def _as_rows(table: Object, given: Columns) -> list[Object] | None:
     return None
 
 
-def _search(item: Item, is_record: Test, given: Columns) -> list[Item]:
+def _search(item: Located, is_record: Test, given: Columns) -> list[Located]:
     """The outermost objects that pass the test. Their neighbours in a list are records too."""
     if isinstance(item.value, list):
-        entries = [Item(value, item.parent, item.key) for value in item.value]
+        entries = [Located(value, item.parent, item.key) for value in item.value]
         found = [_search(entry, is_record, given) for entry in entries]
         kept = (records or [entry] for entry, records in zip(entries, found, strict=True))
         is_flat = any(records[0].parent is item.parent for records in found if records)
@@ -89,8 +89,8 @@ def _search(item: Item, is_record: Test, given: Columns) -> list[Item]:
     if is_record(item, given):
         service = service_of(tuple(outer))
         more = outer.get(service.more) if service and service.more else None
-        return [item, *_search(Item(more), is_record, given)] if more else [item]
-    children = (Item(v, outer, k) for k, v in outer.items() if k not in json_rules()["beside"])
+        return [item, *_search(Located(more), is_record, given)] if more else [item]
+    children = (Located(v, outer, k) for k, v in outer.items() if k not in json_rules()["beside"])
     records = [record for child in children for record in _search(child, is_record, given)]
     if len(records) == 1 and id(records[0].value) in map(id, outer.values()):
         # A wrapper around one object says more about the same thing.
@@ -104,7 +104,7 @@ def _roles(keys: tuple[str, ...]) -> frozenset[str]:
     return frozenset(role_of(key)[0] for key in keys)
 
 
-def _has_body(item: Item, given: Columns) -> bool:
+def _has_body(item: Located, given: Columns) -> bool:
     """Whether an object is surely a record. An envelope may have a `title` or a `message` too."""
     record, keys = item.value, tuple(item.value)
     if service_of(keys):
@@ -126,7 +126,7 @@ def _has_body(item: Item, given: Columns) -> bool:
     )
 
 
-def _has_text(item: Item, given: Columns) -> bool:
+def _has_text(item: Located, given: Columns) -> bool:
     """Whether an object has any usual name of a text, and is not only the outermost wrapper."""
     roles = _roles(tuple(item.value))
     is_inner = item.parent is not None or bool(roles & {"id", "date"})

@@ -11,7 +11,7 @@ import pyarrow as pa
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import File
 from spacy_pubent.readers.columns import Columns
-from spacy_pubent.readers.envelopes import Item, items_in
+from spacy_pubent.readers.envelopes import Located, items_in
 from spacy_pubent.readers.nested import Lookups, Object, as_cell, flat, follow, text_of
 from spacy_pubent.readers.records import Problem, Record, Records
 from spacy_pubent.readers.services import service_of
@@ -123,7 +123,7 @@ def _records(place: str, value: Any, given: Columns) -> list[Record | Problem]:
     return found
 
 
-def _with_parent(item: Item) -> Object:
+def _with_parent(item: Located) -> Object:
     """The record, and the short plain values of the object around it as `parent.KEY`."""
     if item.parent is None:
         return item.value

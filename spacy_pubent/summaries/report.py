@@ -37,7 +37,7 @@ class Correction(Protocol):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GroupComparison:
     """The largest groups of `--by`. Each has its `name`, and its rows of `parties` as `shares`."""
 
     columns: list[str]
@@ -160,7 +160,7 @@ def _bylines(table: pa.Table) -> dict[str, list[Bar]]:
     }
 
 
-def _comparison(visibility: Visibility, parties: list[str]) -> Comparison | None:
+def _comparison(visibility: Visibility, parties: list[str]) -> GroupComparison | None:
     """By the summary's `by`, or else by outlet. None if there is nothing to compare."""
     population = visibility.population
     groups = population.groups(by=visibility.rules.by or population.outlet_columns[:1])
@@ -179,7 +179,7 @@ def _comparison(visibility: Visibility, parties: list[str]) -> Comparison | None
         values = [group[column] for column in columns]
         group["name"] = ", ".join(value or "(empty)" for value in values)
         group["shares"] = [shares.get((*values, party)) for party in parties]
-    return Comparison(columns, largest, parties, len(overview) - len(largest))
+    return GroupComparison(columns, largest, parties, len(overview) - len(largest))
 
 
 def _timeline(
