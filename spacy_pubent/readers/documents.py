@@ -115,13 +115,14 @@ class Documents:
             reason = "its date cannot be read, so it counts as undated. Write it as 2021-03-31."
             yield Problem(record.place, reason, doc_id, is_failure=False)
         try:
-            texts = self._texts({name: cells[name] for name in roles.texts})
+            lacks_date = survey.dates.count > 0 and not written
+            texts = self._texts({name: cells[name] for name in roles.texts}, lacks_date)
         except PubentError as error:
             yield Problem(record.place, str(error), doc_id)
         else:
             yield Document(doc_id, survey.name, record.place, date, texts, _others(cells, roles))
 
-    def _texts(self, cells: Row) -> Row:
+    def _texts(self, cells: Row, lacks_date: bool) -> Row:
         """The texts to annotate. Raises the reason for which the document fails."""
         if not cells:
             raise PubentError("it has no text column.")
@@ -131,6 +132,8 @@ class Documents:
             )
         if self._columns.verbatim:
             return cells
+        if lacks_date and not any(map(str.strip, cells.values())):
+            raise PubentError("it has neither text nor date, like a row of totals. Delete it.")
         if any(map(_SPREADSHEET_ERROR.fullmatch, cells.values())):
             raise PubentError(
                 "its text is a spreadsheet's error, or a formula without a value. Save it as text."

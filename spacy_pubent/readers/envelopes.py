@@ -60,19 +60,25 @@ def _as_rows(table: Object, given: Columns) -> list[Object] | None:
     first = next(iter(table.values()), None)
     if not isinstance(first, list | dict):
         return None
-    if any(type(cells) is not type(first) or len(cells) != len(first) for cells in table.values()):
+    if any(type(cells) is not type(first) for cells in table.values()):
         return None
-    has_names = given.known(list(table)) > 0
+    has_names, is_even = given.known(list(table)) > 0, len({*map(len, table.values())}) == 1
     if isinstance(first, list):
-        is_table = has_names and len(table) > 1
-        rows = zip(*table.values(), strict=True)
-        return [dict(zip(table, row, strict=True)) for row in rows] if is_table else None
-    is_numbered = all(map(str.isdigit, first)) and not any(
-        isinstance(v, dict) for v in first.values()
-    )
-    is_table = is_numbered or has_names and not given.known(list(first))
-    if is_table and all(cells.keys() == first.keys() for cells in table.values()):
-        return [{"index": at} | {name: cells[at] for name, cells in table.items()} for at in first]
+        rows = (dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True))
+        return list(rows) if has_names and is_even and len(table) > 1 else None
+    labels = list({label: None for cells in table.values() for label in cells})
+    is_flat = not any(isinstance(cell, dict) for cell in first.values())
+    is_numbered = is_flat and sum(map(str.isdigit, labels)) > len(labels) / 2
+    if (
+        is_numbered
+        or has_names
+        and len(labels) == len(first)
+        and is_even
+        and not given.known(labels)
+    ):
+        return [
+            {"index": at} | {name: cells.get(at) for name, cells in table.items()} for at in labels
+        ]
     return None
 
 

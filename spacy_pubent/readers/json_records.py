@@ -12,7 +12,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import File
 from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.envelopes import Located, items_in
-from spacy_pubent.readers.nested import Lookups, Object, as_cell, flat, follow, text_of
+from spacy_pubent.readers.nested import NESTED, Lookups, Object, as_cell, flat, follow, text_of
 from spacy_pubent.readers.records import Problem, Record, Records
 from spacy_pubent.readers.services import service_of
 
@@ -71,7 +71,7 @@ def _values(file: File) -> Iterator[Any]:
                 if not (more or size or depth):
                     return
                 if not more:
-                    fault = "it ends too early" if is_cut else error.msg
+                    fault = error.msg if buffer[error.pos :].strip() else "it ends too early"
                     raise PubentError(
                         f"{file.name}, line {lines_before + error.lineno}: it is no JSON "
                         f"({fault}). Export it again."
@@ -128,7 +128,7 @@ def _with_parent(item: Located) -> Object:
     if item.parent is None:
         return item.value
     around = item.parent if len(item.parent) <= 50 else {}
-    plain = {f"parent.{k}": v for k, v in around.items() if not isinstance(v, list | dict)}
+    plain = {f"parent.{k}": v for k, v in around.items() if not isinstance(v, NESTED)}
     return item.value | plain | {"parent.key": item.key}
 
 

@@ -19,6 +19,7 @@ Object = dict[str, Any]
 Lookups = Mapping[str, Mapping[Any, Object]]
 """For each `@name` of a path, the objects by their ids."""
 
+NESTED = (list, dict)
 _STEP = re.compile(r"(.*?)(?:\[(.+)=(.*)\])?")
 _FIELD_NAME = re.compile(r"[^\W\d]{1,30}\d?(?:[_ -][^\W\d]{1,30}\d?){0,5}")
 _MOST_FIELDS = 50
@@ -103,7 +104,9 @@ def text_of(value: Any, is_inline: bool = False) -> str:
 
 def as_cell(value: Any) -> str:
     """A value as the text of a cell. A list or object is written as JSON."""
-    if isinstance(value, list | dict):
+    if type(value) is int:  # Most values of a tweet are, and need none of the tests below.
+        return str(value)
+    if isinstance(value, NESTED):
         value = json.dumps(value, ensure_ascii=False, default=str)
     text = value.decode(errors="replace") if isinstance(value, bytes) else cell_text(value)
     # Half of an emoji, where a tweet was cut short, can be written in no encoding.
@@ -121,7 +124,7 @@ def flat(record: Object, given: Columns, prefix: str = "") -> Row:
         name = prefix + _tidy_key(key)
         if isinstance(value, dict) and len(value) == 1 and str(*value).startswith("$"):
             [value] = value.values()  # MongoDB wraps ids and dates so.
-        is_text = isinstance(value, list | dict) and (
+        is_text = isinstance(value, NESTED) and (
             given.is_text(name) or role_of(name)[0] in ("head", "body")
         )
         if is_text and ((text := text_of(value)) or not value):

@@ -8,6 +8,7 @@ from typing import Any
 from spacy_pubent.files.tables import Row
 from spacy_pubent.readers.columns import MISSING, Columns, role_of
 from spacy_pubent.readers.nested import (
+    NESTED,
     Lookups,
     Object,
     as_cell,
@@ -48,7 +49,7 @@ class Service:
         cells = {
             key: as_cell(value)
             for key, value in record.items()
-            if not isinstance(value, list | dict)
+            if not isinstance(value, NESTED)
             and (key not in self.drop or key in given.named)
             and not key.startswith("parent.")
         }

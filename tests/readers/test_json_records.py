@@ -43,6 +43,7 @@ ENVELOPES = {
     "pages": [{"results": ROWS[:1]}, {"results": []}, {"results": ROWS[1:]}],
     "lists of lists": [[row] for row in ROWS],
     "by column": {key: [row[key] for row in ROWS] for key in ROWS[0]},
+    "ragged": json.loads(FRAME.to_json(date_format="iso")) | {"page": {"1": 7}},
     "boxed by R": [{key: [value] for key, value in row.items()} for row in ROWS],
     "wrapped": [{"id": r["id"], "date": r["date"], "article": {"text": r["text"]}} for r in ROWS],
     "search hits": {"hits": {"hits": [{"_score": 1, "_source": row} for row in ROWS]}},

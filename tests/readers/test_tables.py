@@ -65,6 +65,11 @@ def test_what_stands_above_the_header_is_skipped(read, above):
     assert texts(read({"a.csv": above + "id;date;text\n1;2021;Die SPD.\n"})) == ["Die SPD."]
 
 
+def test_a_row_of_totals_is_no_document(read):
+    empty, totals = read({"a.csv": "id,date,text,words\n1,2021,,0\nTotal,,,0\n"})
+    assert (empty.texts, totals.doc_id, totals.is_failure) == ({"text": ""}, "Total", True)
+
+
 def test_a_table_without_text_is_reported_and_the_rest_read(read):
     files = {"a.csv": "id,text\n1,Die SPD.\n", "outlets.csv": "outlet,name\nWelt,welt.de\n"}
     document, warning = read(files)
