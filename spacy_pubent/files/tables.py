@@ -28,7 +28,7 @@ _NAME = re.compile(r"(?=.*[^\W\d]).{0,99}[^.!\n]")
 """What could name a column: it is short, has a letter and is no sentence."""
 _CODE = re.compile(r"\s*[^\s\d]*\d\S*\s*")
 """An id, number or date."""
-csv.field_size_limit(1 << 27)
+csv.field_size_limit(20_000_000)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
-from zipfile import ZipFile, is_zipfile
+from zipfile import ZipFile, ZipInfo, is_zipfile
 
 from python_calamine import (
     CalamineError,
@@ -23,7 +24,9 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 NO_VALUE = "#FORMULA!"
 """Stands for a formula that was saved without its value, as programs other than Excel do."""
 
-_LARGEST_CONTENT = 2_000_000_000
+_SMALL_CONTENT, _CONTENT_RATIO, _LARGEST_CONTENT = 250_000_000, 50, 2_000_000_000
+_MOST_EMPTY_CELLS = 20_000_000
+_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _CHUNK = 1 << 22
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _LONGEST_REPEATED = 200
@@ -41,7 +44,11 @@ class Sheet:
 def read_sheets(file: File) -> Iterator[Sheet]:
     """Each worksheet, read whole. Its name has the file's before it."""
     try:
-        formulas = _formulas(file) if _lacks_values(file) else {}
+        formulas = {}
+        if is_zipfile(file.stream):  # XLS is none.
+            with ZipFile(file.stream) as package:
+                _check_size(file, package)
+                formulas = _formulas(file) if _lacks_values(package) else {}
         file.stream.seek(0)
         with CalamineWorkbook.from_filelike(file.stream) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -57,28 +64,41 @@ def read_sheets(file: File) -> Iterator[Sheet]:
     except (*DAMAGED, CalamineError) as error:
         raise PubentError(
             f"{file.name} cannot be read as a workbook ({error}). Save it again, without a "
-            "password or cells far outside its table."
+            "password."
         ) from None
 
 
-def _lacks_values(file: File) -> bool:
-    """Whether a formula may have no value. Refuses a workbook that unpacks to too much."""
-    if not is_zipfile(file.stream):
-        return False
-    with ZipFile(file.stream) as package:
-        parts = [part for part in package.infolist() if "/media/" not in part.filename]
-        if sum(part.file_size for part in parts) > _LARGEST_CONTENT:
+def _check_size(file: File, package: ZipFile) -> None:
+    """Refuse what would fill the memory, as a sheet is held whole with all its empty cells."""
+    parts = [part for part in package.infolist() if "/media/" not in part.filename]
+    limit = max(_SMALL_CONTENT, _CONTENT_RATIO * sum(part.compress_size for part in parts))
+    if sum(part.file_size for part in parts) > (limit := min(limit, _LARGEST_CONTENT)):
+        raise PubentError(f"{file.name} unpacks to over {limit:,} bytes. Save it as CSV.")
+    for part in _sheet_parts(package):
+        with package.open(part) as stream:
+            if not (corner := _CORNER.search(stream.read(_CHUNK))):
+                continue
+        width = reduce(lambda number, letter: 26 * number + letter - ord("@"), corner[1], 0)
+        if width * int(corner[2]) > max(_MOST_EMPTY_CELLS, part.file_size):
             raise PubentError(
-                f"{file.name} unpacks to over {_LARGEST_CONTENT:,} bytes. Save it as CSV."
+                f"{file.name} has cells far outside its table, up to {(corner[1] + corner[2]).decode()}. "
+                "Delete those rows and columns, or save it as CSV."
             )
-        for part in parts:
-            if part.filename.startswith("xl/worksheets/"):
-                with package.open(part) as stream:
-                    end = b""
-                    while chunk := stream.read(_CHUNK):
-                        if _FORMULA_WITHOUT_VALUE.search(end + chunk):
-                            return True
-                        end = chunk[-20:]
+
+
+def _sheet_parts(package: ZipFile) -> list[ZipInfo]:
+    return [part for part in package.infolist() if part.filename.startswith("xl/worksheets/")]
+
+
+def _lacks_values(package: ZipFile) -> bool:
+    """Whether some formula was saved without its value."""
+    for part in _sheet_parts(package):
+        with package.open(part) as stream:
+            end = b""
+            while chunk := stream.read(_CHUNK):
+                if _FORMULA_WITHOUT_VALUE.search(end + chunk):
+                    return True
+                end = chunk[-20:]
     return False
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -19,7 +19,7 @@ from spacy_pubent.readers.services import service_of
 ROWS_AT_ONCE = 256
 
 _CHUNK = 1 << 20
-_LARGEST_VALUE = 300_000_000
+_LARGEST_VALUE, _MOST_VALUES = 300_000_000, 15_000_000
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _ONE_OBJECT_A_LINE = re.compile(r"\s*(?:\{[^\r\n]*\}[ \t]*[\r\n]\s*\{|[^\s\[{])")
 _DECODER = json.JSONDecoder(parse_float=str)
@@ -53,36 +53,41 @@ def _values(file: File) -> Iterator[Any]:
     """The file's values, and for a list its items, with only one in memory at a time."""
     buffer, at, depth, lines_before = "", 0, 0, 0
     with file.text() as text:
-        while True:
-            between = _BETWEEN_VALUES.match(buffer, at)
-            assert between
+        while between := _BETWEEN_VALUES.match(buffer, at):
             at, depth = between.end(), depth + between[0].count("[") - between[0].count("]")
             try:
                 value, at = _DECODER.raw_decode(buffer, at)
             except json.JSONDecodeError as error:
                 is_cut = error.pos > len(buffer) - 20 or error.msg.startswith("Unterminated")
-                size = len(buffer) - at
-                if is_cut and size >= _LARGEST_VALUE:
-                    raise PubentError(
-                        f"{file.name} has an object of over {_LARGEST_VALUE:,} characters. "
-                        + _AS_LINES
-                    ) from None
-                more = is_cut and text.read(min(max(_CHUNK, 7 * size), _LARGEST_VALUE - size))
-                if not (more or size or depth):
+                if is_cut and (longer := _read_on(file, text, buffer[at:])):
+                    lines_before += buffer.count("\n", 0, at)
+                    buffer, at = longer, 0
+                    continue
+                if at == len(buffer) and not depth:
                     return
-                if not more:
-                    fault = error.msg if buffer[error.pos :].strip() else "it ends too early"
-                    raise PubentError(
-                        f"{file.name}, line {lines_before + error.lineno}: it is no JSON "
-                        f"({fault}). Export it again."
-                    ) from None
-                lines_before += buffer.count("\n", 0, at)
-                buffer, at = buffer[at:] + more, 0
+                fault = error.msg if buffer[error.pos :].strip() else "it ends too early"
+                raise PubentError(
+                    f"{file.name}, line {lines_before + error.lineno}: it is no JSON ({fault}). "
+                    "Export it again."
+                ) from None
             except (ValueError, RecursionError) as error:
                 reason = error if isinstance(error, ValueError) else _TOO_DEEP
                 raise PubentError(f"{file.name} cannot be read: {reason}.") from None
-            else:
-                yield value
+            yield value
+
+
+def _read_on(file: File, text: IO[str], begun: str) -> str:
+    """The beginning of a value with more of the file; empty at its end.
+
+    It grows eightfold, so that parsing it anew each time costs little.
+    """
+    more = text.read(min(max(_CHUNK, 7 * len(begun)), _LARGEST_VALUE - len(begun)))
+    if len(begun) >= _LARGEST_VALUE or begun.count(",") + more.count(",") > _MOST_VALUES:
+        raise PubentError(
+            f"{file.name} has an object of over {_LARGEST_VALUE:,} characters or "
+            f"{_MOST_VALUES:,} values. {_AS_LINES}"
+        )
+    return more and begun + more
 
 
 def arrow_records(name: str, batches: Iterable[pa.RecordBatch], given: Columns) -> Records:

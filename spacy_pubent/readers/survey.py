@@ -7,7 +7,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.readers.cleaning import needs_cleaning
 from spacy_pubent.readers.columns import MISSING, Columns, Roles, column_key, role_of
 from spacy_pubent.readers.date_column import DateColumn, DateRange
-from spacy_pubent.readers.records import PROSE_WORDS, Record
+from spacy_pubent.readers.records import LONGEST_DOCUMENT, PROSE_WORDS, Record
 from spacy_pubent.text.dates import is_date
 
 _SENTENCE_WORDS = 5
@@ -44,6 +44,7 @@ class Survey:
                 self._words[name] += cell.count(" ") + 1
         texts = [cells[name] for name in roles.texts if cells[name].strip()]
         self.empty += not texts
+        texts = [text for text in texts if len(text) <= LONGEST_DOCUMENT]
         self.cleaned += not self.given.verbatim and any(map(needs_cleaning, texts))
         self.start = self.start or "".join(texts[-1:])
         if date := cells.get(roles.date, "").strip():
