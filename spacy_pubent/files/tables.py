@@ -204,7 +204,9 @@ def _quoting(standard: _Dialect, known: HeaderTest) -> _Dialect:
             table = _table(dialect.file.name, rows, known, dialect.may_be_from_r)
             count, codes = 0, set(range(len(table.header)))
             for _, cells in table.rows:
-                if dialect is not standard and len(cells) != len(table.header):
+                # With one column, every line is even; an open quotation shows a longer cell.
+                is_open = len(cells) == 1 and not dialect.has_quotes and cells[0].count('"') % 2
+                if dialect is not standard and len(cells) != len(table.header) or is_open:
                     return 0, set()
                 count += 1
                 codes = {n for n in codes if n >= len(cells) or _CODE.fullmatch(cells[n])}

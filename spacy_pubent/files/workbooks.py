@@ -80,8 +80,9 @@ def _check_size(file: File, package: ZipFile) -> None:
                 continue
         width = reduce(lambda number, letter: 26 * number + letter - ord("@"), corner[1], 0)
         if width * int(corner[2]) > max(_MOST_EMPTY_CELLS, part.file_size):
+            last = b"".join(corner.groups()).decode()
             raise PubentError(
-                f"{file.name} has cells far outside its table, up to {(corner[1] + corner[2]).decode()}. "
+                f"{file.name} has cells far outside its table, up to {last}. "
                 "Delete those rows and columns, or save it as CSV."
             )
 

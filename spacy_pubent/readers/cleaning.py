@@ -4,9 +4,13 @@ import re
 from contextlib import suppress
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.readers.markup import has_markup, markup_text
+from spacy_pubent.readers.containers.html import cell_markup_text
 from spacy_pubent.readers.nested import as_list, deserialised, is_serialised, text_of
 
+# A closing tag or a common single one. `<Zitat>` and `a < b` are text.
+_TAG = re.compile(
+    r"</[a-z][\w:-]*\s*>|<(?:a(?= href)|br|div|hr|img|li|p|span)\b(?:\s[^<>=]*=[^<>]*|\s*/?)>", re.I
+)
 _LINE_ESCAPE = re.compile(r"(?:\\r)?\\n(?![a-z])")
 _R_ESCAPE = re.compile(r"<U\+(?!D[89A-F])([0-9A-F]{4}|000[0-9A-F]{5})>")
 _ENTITY = re.compile(r"&#?\w{1,24};")
@@ -16,8 +20,8 @@ _MOJIBAKE = re.compile(r"[ÂÃÄÅâð√][^\x00-\x7f]")
 
 def needs_cleaning(cell: str) -> bool:
     """A quick test, true wherever `clean_text` changes something and seldom elsewhere."""
-    patterns = (_LINE_ESCAPE, _R_ESCAPE, _ENTITY, _MOJIBAKE)
-    return is_serialised(cell) or has_markup(cell) or any(p.search(cell) for p in patterns)
+    patterns = (_TAG, _LINE_ESCAPE, _R_ESCAPE, _ENTITY, _MOJIBAKE)
+    return is_serialised(cell) or any(p.search(cell) for p in patterns)
 
 
 def clean_text(cell: str) -> str:
@@ -32,9 +36,9 @@ def clean_text(cell: str) -> str:
         text = text.replace("\\r\\n", "\n").replace("\\n", "\n")
     if _MOJIBAKE.search(text):
         text = fix_encoding(text)
-    if not has_markup(text):
+    if not _TAG.search(text):
         text = unescape_html(text)  # The tags themselves may be escaped, as in feeds.
-    return unescape_html(markup_text(text) if has_markup(text) else text)
+    return unescape_html(cell_markup_text(text) if _TAG.search(text) else text)
 
 
 def _unwrapped(cell: str) -> str:

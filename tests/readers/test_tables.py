@@ -92,6 +92,11 @@ def test_quotation_marks_swallow_no_rows(read, content, expected):
     assert texts(read({"a.csv": content})) == expected
 
 
+def test_a_broken_quotation_never_splits_a_single_column_into_lines(read):
+    with pytest.raises(PubentError, match="row 3: .* from line 4 on"):
+        read({"a.csv": 'text\n"Eins\nZwei"\n"Drei\n'})
+
+
 def test_a_quotation_that_may_swallow_rows_is_a_question(read):
     with pytest.raises(PubentError, match="row 2: a cell runs over several lines"):
         read({"a.csv": 'medium;text\ntaz;"Ja\nWelt;Nein"\n'})
