@@ -3,6 +3,7 @@
 import random
 from io import BytesIO
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -62,6 +63,13 @@ def test_a_layout_is_read_alike_from_every_container(read, layout, suffix):
 def test_empty_lines_between_paragraphs_are_not_needed(read, layout):
     found = read({"a.rtf": WRITERS["rtf"](LAYOUTS[layout] * 2)})
     assert [d.texts for d in found] == [{"headline": HEADLINE, "text": "\n\n".join(TEXT)}] * 2
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_decomposed_umlauts_hide_no_field(read, layout):
+    [found] = read({"a.txt": normalize("NFD", "\n\n".join(LAYOUTS[layout]))})
+    texts = [normalize("NFC", text) for text in found.texts.values()]
+    assert (found.date, texts) == ("2021-03-03", [HEADLINE, "\n\n".join(TEXT)])
 
 
 @pytest.mark.parametrize("name", ["factiva.html", *(p.name for p in EXPORTS.glob("nexis*"))])
@@ -169,6 +177,7 @@ def test_an_article_without_its_opening_is_listed_as_failed(read):
         ["Stuk 1", "LÄNGE: 9 Wörter"],
         ["Titel: Werft", "Datum: 03.03.2021"],
         ["Fördeblatt, 03.03.2021"],
+        ["ParlaMint-AT_2022-03-07_u0;Eins."],
         ["Der Bote | 3. März 2021 | S. 4"],
     ],
 )

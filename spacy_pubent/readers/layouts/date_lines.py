@@ -3,6 +3,7 @@
 import re
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.files.tables import tidy
 from spacy_pubent.text.dates import iso_date
 
 _WORD = r"[^\W\d]{2,12}\.?,?"
@@ -19,7 +20,7 @@ SEASON = re.compile(r"(?:Spring|Summer|Fall|Autumn|Winter|Frühjahr|Sommer|Herbs
 
 def is_date_line(line: str) -> bool:
     """Whether the line is a whole date, perhaps with its weekday and time."""
-    return bool(_DATE_LINE.fullmatch(" ".join(line[:100].split())))
+    return bool(_DATE_LINE.fullmatch(tidy(line[:100])))
 
 
 def is_month_line(line: str) -> bool:

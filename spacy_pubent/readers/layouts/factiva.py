@@ -19,7 +19,7 @@ from spacy_pubent.readers.layouts.date_lines import TIME
 
 # The interface may be in any language, so lines are known by their shape.
 _CLOSING = whole_line(r"(?:AN\s+)?[^\W\d]{2,12}\s([A-Za-z0-9]{8}(?:19|20)\d{6}[a-z0-9]{9})")
-_LENGTH = re.compile(r"\d[\d,.' ]{0,7}\s?[^\W\d]{1,9}")
+_LENGTH = re.compile(r"\d[\d,.' ]{0,7}\s?[^\s\d.,:;]{1,9}")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _ASIAN_DATE = re.compile(r"(\d{4})\s?[年년]\s?(\d\d?)\s?[月월]\s?(\d\d?)\s?[日일]")
 _BYLINE = re.compile(r"(?:[Bb]y|[Vv]on|VON|Par) ")

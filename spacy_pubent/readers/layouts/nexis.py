@@ -26,7 +26,7 @@ _OPENING = whole_line(
 )
 _LENGTH = whole_line(r"(?:LENGTH|LÄNGE|LONGUEUR|LENGTE):\s+\d+\s+\w+")
 _LANGUAGE = whole_line(r"(?:LANGUAGE|SPRACHE|LANGUE|TAAL):\s.+")
-_LABEL = re.compile(r"\s*[A-ZÄÖÜ][A-ZÄÖÜ -]{2,19}:(?:\s|$)")
+_LABEL = re.compile(r"\s*[A-ZÄÖÜ][A-ZÄÖÜ\u0308 -]{2,19}:(?:\s|$)")
 _NO_HEADLINE = re.compile(r"\s*(?:https?://|\d+ (?:words|Wörter|mots|woorden)$)")
 _LONGEST_HEAD = 6
 _LONGEST_LINE = 160

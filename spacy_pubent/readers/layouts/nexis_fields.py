@@ -12,7 +12,7 @@ LINK_TO_FACSIMILE = whole_line(
     "|VIEW ORIGINAL PAGE:.{0,20}"
 )
 
-_FIELD = re.compile(r"([\w -]{3,20}):(?:\s(.*)|$)", re.S)
+_FIELD = re.compile(r"([\w\u0308 -]{3,20}):(?:\s(.*)|$)", re.S)
 
 
 @cache
@@ -24,5 +24,5 @@ def _columns() -> dict[str, str]:
 def field_in(block: str) -> tuple[str, str]:
     """The column and the value, or two empty strings if the block is none of Nexis's fields."""
     match = _FIELD.match(block.strip())
-    column = match and _columns().get(match[1].lower().replace(" ", "-"))
+    column = match and _columns().get(tidy(match[1]).lower().replace(" ", "-"))
     return (column, tidy(match[2] or "")) if match and column else ("", "")

@@ -6,7 +6,7 @@ from collections import Counter
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.tables import Row, tidy
 from spacy_pubent.readers.containers.prose import HEADLINE, Prose
-from spacy_pubent.readers.layouts.articles import blocks_of, whole_line
+from spacy_pubent.readers.layouts.articles import blocks_of, filled_lines, whole_line
 from spacy_pubent.readers.layouts.date_lines import DATE, TIME
 from spacy_pubent.text.dates import is_date
 
@@ -32,6 +32,8 @@ _WEEKDAY = r"\w+(?:tag|woch|day),? "
 _STAMP = re.compile(
     rf"(?:(?:Stand|Datum|Date|Veröffentlicht(?: am)?):? )?(?:{_WEEKDAY})?({DATE}),?(?: {TIME})?"
 )
+# A table without a header: a long id, a separator and a text.
+_ROW = re.compile(r'"?(?=[\w-]*\d{4})[\w-]{10,80}"? ?(?:\t|[;,](?! ))')
 _RULE = re.compile(r"([-_=*#~])\1{4,}")
 
 
@@ -51,7 +53,10 @@ def check_whole_page(page: Prose, shown: Prose, article_tags: int) -> None:
 
 def _holds_several_articles(text: str) -> bool:
     """Whether a line repeats that opens or closes an article, such as outlet and date."""
-    lines = [line.strip() for line in text.splitlines() if len(line) < 120 and line.strip()]
+    filled = filled_lines("\n".join(text.splitlines()))
+    if sum(bool(_ROW.match(line)) for line in filled) >= max(2, len(filled) / 3):
+        return True
+    lines = [line for line in filled if len(line) < 120]
     short = "\n".join(lines)
     if any(len(pattern.findall(short)) > 1 for pattern in _ONCE):
         return True

@@ -54,8 +54,8 @@ def _article(text: str, closing: Row, prose: Prose) -> Row | None:
 def _below_source(text: str, cells: Row) -> str:
     """Drop the line that gives outlet and date again, and the list of contents above it."""
     lines = _CONTENTS.sub("", text).split("\n")
-    for n, line in enumerate(lines):
-        is_source = line.strip(' \t"„“').startswith(cells["outlet"]) and cells["date"] in line
-        if is_source and cells["date"] and len(line) < 200 and not line.rstrip().endswith("."):
+    for n, line in enumerate(map(tidy, lines)):
+        is_source = line.lstrip('"„“').startswith(cells["outlet"]) and cells["date"] in line
+        if is_source and cells["date"] and len(line) < 200 and not line.endswith("."):
             return "\n".join(lines[n + 1 :])
     return "\n".join(lines)
