@@ -117,11 +117,17 @@ def paths_in(
                 continue
             if not entry.is_dir():
                 found.append((name, entry))
-            elif entry.resolve() not in seen and not is_skipped(entry):
+            elif not (entry.resolve() in seen or is_skipped(entry) or _belongs_to_page(entry)):
                 walk(entry)
 
     walk(path)
     return found
+
+
+def _belongs_to_page(folder: Path) -> bool:
+    """Whether a browser made the folder, for the pictures and scripts of the page beside it."""
+    page = re.fullmatch(r"(.+)(?:_files|-Dateien)", folder.name)
+    return bool(page and any(folder.with_name(page[1] + s).exists() for s in (".html", ".htm")))
 
 
 def open_files(name: str, path: Path) -> Iterator[File]:

@@ -26,7 +26,7 @@ def read_records(file: File, given: Columns) -> Records:
             batches = pq.ParquetFile(file.stream).iter_batches(ROWS_AT_ONCE)
             yield from arrow_records(file.name, batches, given)
         elif file.suffix in prose_files.SUFFIXES:
-            yield from prose_files.prose_records(file)
+            yield from prose_files.prose_records(file, given.verbatim)
         else:
             reason = "this kind of file is not read. Convert it to CSV, XLSX, JSONL or TXT."
             yield Problem(file.name, reason)

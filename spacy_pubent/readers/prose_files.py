@@ -62,15 +62,18 @@ def is_parlamint(file: File) -> bool:
     return is_parlamint_table(file) or is_parlamint_text(file)
 
 
-def prose_records(file: File) -> Records:
-    """The documents in a file with one of `SUFFIXES`. A file that cannot be read fails alone."""
+def prose_records(file: File, verbatim: bool = False) -> Records:
+    """The documents in a file with one of `SUFFIXES`. A file that cannot be read fails alone.
+
+    `verbatim` keeps the Bundestag's footnotes, which the offsets in a run of format 1 count.
+    """
     try:
         if _README.search(file.name) or is_parlamint_table(file):
             yield _left_out(file)
         elif is_parlamint_text(file):
             yield from _numbered(file, "ParlaMint", "turn", parlamint_text_turns(file))
         elif file.suffix == ".xml":
-            yield from _xml_records(file)
+            yield from _xml_records(file, verbatim)
         else:
             yield from _text_records(file)
     except PubentError as error:
@@ -115,10 +118,12 @@ def _whole(prose: Prose) -> str:
     return "\n\n".join(unwrap(prose.text.split("\n"))) if prose.is_paged else prose.text
 
 
-def _xml_records(file: File) -> Records:
+def _xml_records(file: File, verbatim: bool) -> Records:
     root = xml_tree(file.stream)
     if root.tag == "dbtplenarprotokoll":
-        yield from _numbered(file, "Bundestag", "turn", bundestag_turns(root))
+        yield from _numbered(
+            file, "Bundestag", "turn", bundestag_turns(root, with_footnotes=verbatim)
+        )
     elif root.tag == "TEI" and root.find(".//legislativePeriod") is not None:
         yield from _numbered(file, "GermaParl", "turn", germaparl_turns(root))
     elif root.tag == "TEI" and root.find("text//u") is not None:

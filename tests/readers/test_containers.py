@@ -7,6 +7,7 @@ import zlib
 import pytest
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.files.opening import paths_in
 from spacy_pubent.readers.containers.prose import unwrap
 from tests.readers.writers import as_pdf
 
@@ -43,6 +44,13 @@ def test_a_web_page_gives_its_article(read, encoding):
         "headline": "Werft",
         "text": "Die SPD will im Bundestag beraten.\n\nAm 3. Mai 1990 auch.",
     }
+
+
+def test_the_folder_that_a_browser_saves_with_a_page_is_left_out(tmp_path):
+    for name in ("a.html", "a-Dateien/advert.html", "my_files/b.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [name for name, _ in paths_in(tmp_path)] == ["a.html", "my_files/b.txt"]
 
 
 def test_a_page_that_lists_articles_is_refused(read):

@@ -56,11 +56,11 @@ def test_a_protocol_has_a_document_for_each_turn(read):
         ("Ida Alt", ""),
     ]
     assert first.texts["text"] == "Eins.\n\nZwei."
-    assert second.texts["text"].split() == ["Drei.", "Vier."]
+    assert second.texts["text"] == "Drei. Vier."
 
 
-def test_a_footnote_moves_no_offset_of_a_run_from_release_0_1_0(read):
-    assert read({"a.xml": PROTOCOL})[1].texts["text"].index("Vier") == len("Drei.1 Anlage 2 ")
+def test_footnotes_stay_for_a_run_of_format_1(read):
+    assert read({"a.xml": PROTOCOL}, verbatim=True)[1].texts["text"] == "Drei.1 Anlage 2 Vier."
 
 
 def test_germaparl(read):

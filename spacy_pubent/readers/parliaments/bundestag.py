@@ -14,8 +14,10 @@ from spacy_pubent.readers.parliaments.speakers import speaker_cells
 _CHAIR = re.compile(r"(\w*[Pp]räsident(?:in)?)\s+(.+)")
 
 
-def bundestag_turns(root: Element) -> Iterator[Row]:
+def bundestag_turns(root: Element, with_footnotes: bool) -> Iterator[Row]:
     """Leave out what nobody said: interjections, footnotes, agenda titles, contents and annexes."""
+    if not with_footnotes:
+        _drop_footnotes(root)
     term = root.get("wahlperiode") or root.findtext(".//wahlperiode", "")
     session = root.get("sitzung-nr") or root.findtext(".//sitzungsnr", "")
     common = {"date": root.get("sitzung-datum", ""), "term": term, "session": session}
@@ -36,22 +38,21 @@ def _paragraphs(parent: Element, speaker: Row, inside: Row) -> Iterator[tuple[Ro
         if element.tag == "name" or kind in ("N", "redner"):
             speaker.update(_speaker(element))
         elif element.tag == "p":
-            if not kind.startswith(("T_", "AL_")) and kind != "T" and (text := _spoken(element)):
+            if not kind.startswith(("T_", "AL_")) and kind != "T" and (text := text_of(element)):
                 yield speaker | {"agenda_item": "", "speech_no": ""} | inside, text
         elif element.tag == "tagesordnungspunkt":
             yield from _paragraphs(element, speaker, {"agenda_item": element.get("top-id", "")})
         elif element.tag == "rede":
             yield from _paragraphs(element, speaker, inside | {"speech_no": element.get("id", "")})
-        elif element.tag not in ("kommentar", "fussnote"):
+        elif element.tag != "kommentar":
             yield from _paragraphs(element, speaker, inside)
 
 
-def _spoken(paragraph: Element) -> str:
-    """The text, with footnotes and their raised numbers as spaces, so that no offset moves."""
-    if footnotes := paragraph.findall("fussnote"):
-        for note in footnotes + paragraph.findall("sup"):
-            note.text, note[:] = re.sub(r"\S", "\0", "".join(note.itertext())), []
-    return text_of(paragraph).replace("\0", " ")
+def _drop_footnotes(root: Element) -> None:
+    """Empty the footnotes and their raised numbers. Elsewhere, the `2` of `m²` stays."""
+    for paragraph in root.iterfind(".//p[fussnote]"):
+        for note in paragraph.findall("fussnote") + paragraph.findall("sup"):
+            note.text, note[:] = " ", []
 
 
 def _speaker(element: Element) -> Row:
