@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from spacy_pubent.readers.cleaning import clean_text
 from spacy_pubent.readers.columns import MISSING, Columns, Roles, column_key, roles_of
 from spacy_pubent.readers.date_column import read_date
 from spacy_pubent.readers.formats import read_records
+from spacy_pubent.readers.overview import Overview
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem, Record, Records
 from spacy_pubent.readers.survey import Survey
 
@@ -26,7 +28,6 @@ _SPREADSHEET_ERROR = re.compile(
     rf"#(?:N/A|NV|NAME\?|(?:VALUE|WERT|REF|BEZUG|NUM|ZAHL|NULL|DIV/0)!)|{NO_VALUE}"
 )
 _MOST_COLUMNS = 5000
-_PROBLEMS_KEPT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,11 @@ class Document:
 class Column:
     name: str
     longest: int = 0
+
+
+class _Dating(NamedTuple):
+    order: str
+    has_dates: bool
 
 
 Source = Callable[[], Iterable[tuple[str, Records]]]
@@ -68,31 +74,31 @@ class Documents:
 
     def __init__(self, source: Source, columns: Columns) -> None:
         self._source, self._columns = source, columns
-        self.surveys: list[Survey] = []
-        self.characters = self.problem_count = 0
-        self.problems: list[Problem] = []
-        """The first few of those that the readers report."""
+        self.overview = Overview()
+        self.characters = 0
         self.passed: dict[str, Column] = {}
         """The columns that pass through, by their names in lower case."""
+        self._files: list[_Dating | Problem] = []
+        """For each file, how its dates are read or why it is left out."""
+        self._seen: set[str] = set()
+        self._question: PubentError | None = None
         id_hashes = array("q")
         for name, records in source():
-            self.surveys.append(self._survey(name, records, id_hashes))
+            self._files.append(self._survey(name, records, id_hashes))
         self._check_found()
         self._check_unique(id_hashes)
 
     def __iter__(self) -> Iterator[Document | Problem]:
         copies: Counter[str] = Counter()
-        for (_, records), survey in zip(self._source(), self.surveys, strict=True):
-            if survey.count and not survey.texts:
-                yield _left_out(survey)
+        for (name, records), dating in zip(self._source(), self._files, strict=True):
+            if isinstance(dating, Problem):
+                yield dating
                 continue
             for record in records:
                 if isinstance(record, Record):
-                    yield from self._document(survey, record, copies)
+                    yield from self._document(name, record, dating, copies)
                 else:
                     yield record
-            if not survey.count and not survey.has_problems:
-                yield Problem(survey.name, "it is empty.", is_failure=False)
 
     def _roles(self, record: Record) -> Roles:
         try:
@@ -101,11 +107,11 @@ class Documents:
             raise PubentError(f"{record.place}: {error}") from None
 
     def _document(
-        self, survey: Survey, record: Record, copies: Counter[str]
+        self, file: str, record: Record, dating: _Dating, copies: Counter[str]
     ) -> Iterator[Document | Problem]:
         cells, roles = record.cells, self._roles(record)
         doc_id, written = _filled(cells, roles.id), _filled(cells, roles.date)
-        date = read_date(written, survey.order) if written else ""
+        date = read_date(written, dating.order) if written else ""
         if not doc_id:
             doc_id = _id_of(date, *(cells[name] for name in (*roles.outlets, *roles.texts)))
             copies[doc_id] += 1
@@ -115,12 +121,12 @@ class Documents:
             reason = "its date cannot be read, so it counts as undated. Write it as 2021-03-31."
             yield Problem(record.place, reason, doc_id, is_failure=False)
         try:
-            lacks_date = survey.dates.count > 0 and not written
+            lacks_date = dating.has_dates and not written
             texts = self._texts({name: cells[name] for name in roles.texts}, lacks_date)
         except PubentError as error:
             yield Problem(record.place, str(error), doc_id)
         else:
-            yield Document(doc_id, survey.name, record.place, date, texts, _others(cells, roles))
+            yield Document(doc_id, file, record.place, date, texts, _others(cells, roles))
 
     def _texts(self, cells: Row, lacks_date: bool) -> Row:
         """The texts to annotate. Raises the reason for which the document fails."""
@@ -140,54 +146,53 @@ class Documents:
             )
         return {name: clean_text(cell) for name, cell in cells.items()}
 
-    def _survey(self, name: str, records: Records, id_hashes: array) -> Survey:
-        survey, passed = Survey(name, self._columns), dict[str, int]()
+    def _survey(self, name: str, records: Records, id_hashes: array) -> _Dating | Problem:
+        survey, has_problems = Survey(name, self._columns), False
         for record in records:
             if isinstance(record, Problem):
-                survey.has_problems = True
-                self._report(record)
+                has_problems = True
+                self.overview.report(record)
                 continue
-            cells, roles = record.cells, self._roles(record)
-            survey.add(record, roles)
-            if not roles.texts:
-                continue
-            self.characters += sum(len(cells[column]) for column in roles.texts)
-            if doc_id := _filled(cells, roles.id):
-                id_hashes.append(hash(doc_id))
-            if _ROUNDED_ID.fullmatch(doc_id):
-                raise PubentError(
-                    f"{record.place}: a spreadsheet has rounded the id {doc_id}. Export the ids as "
-                    "text, or have new ones made with --id-column none."
-                )
-            for column, cell in _others(cells, roles).items():
-                if len(cell) > passed.get(column, -1):
-                    passed[column] = len(cell)
-            if len(passed) > _MOST_COLUMNS:
+            survey.add(record, roles := self._roles(record))
+            if roles.texts:
+                self._note(record, roles, id_hashes)
+            if len(survey.names) > _MOST_COLUMNS:
                 raise PubentError(f"{name} has over {_MOST_COLUMNS:,} columns. Keep fewer.")
         survey.settle()
-        if survey.count and not survey.texts:
-            self._report(_left_out(survey))
-        for column, longest in passed.items():
-            known = self.passed.setdefault(column.lower(), Column(column))
-            known.longest = max(known.longest, longest)
-        return survey
+        if survey.texts:
+            self._seen.update(map(column_key, survey.names))
+            self.overview.add(survey)
+        elif survey.count or not has_problems:
+            if survey.count:
+                self._question = self._question or survey.question()
+            reason = "it has no text column and was left out." if survey.count else "it is empty."
+            self.overview.report(warning := Problem(name, reason, is_failure=False))
+            return warning
+        return _Dating(survey.order, survey.dates.count > 0)
 
-    def _report(self, problem: Problem) -> None:
-        self.problem_count += 1
-        if self.problem_count <= _PROBLEMS_KEPT:
-            self.problems.append(problem)
+    def _note(self, record: Record, roles: Roles, id_hashes: array) -> None:
+        cells = record.cells
+        self.characters += sum(len(cells[name]) for name in roles.texts)
+        if doc_id := _filled(cells, roles.id):
+            id_hashes.append(hash(doc_id))
+        if _ROUNDED_ID.fullmatch(doc_id):
+            raise PubentError(
+                f"{record.place}: a spreadsheet has rounded the id {doc_id}. Export the ids as "
+                "text, or have new ones made with --id-column none."
+            )
+        for name, cell in _others(cells, roles).items():
+            if not (column := self.passed.get(name.lower())):
+                column = self.passed[name.lower()] = Column(name)
+            if len(cell) > column.longest:
+                column.longest = len(cell)
 
     def _check_found(self) -> None:
         """Refuse input without any text, or without a column that the user named."""
-        filled = [survey for survey in self.surveys if survey.count]
-        if not filled:
-            first = "".join(f" {problem.place}: {problem.reason}" for problem in self.problems[:1])
-            raise PubentError(f"The input has no document.{first}")
-        if not any(survey.texts for survey in filled):
-            raise filled[0].question()
-        seen = {column_key(name) for survey in filled for name in survey.names}
+        if not self._seen:
+            first = "".join(f" {one.place}: {one.reason}" for one in self.overview.problems[:1])
+            raise self._question or PubentError(f"The input has no document.{first}")
         for column in self._columns.named:
-            if column_key(column) not in seen:
+            if column_key(column) not in self._seen:
                 raise PubentError(f"No input has a column called '{column}'. Check its name.")
 
     def _check_unique(self, id_hashes: array) -> None:
@@ -217,11 +222,6 @@ def _filled(cells: Row, column: str) -> str:
 def _others(cells: Row, roles: Roles) -> Row:
     taken = (*roles.texts, "doc_id") if roles.id == "doc_id" else roles.texts
     return {name: cell for name, cell in cells.items() if name not in taken}
-
-
-def _left_out(survey: Survey) -> Problem:
-    reason = "it has no text column and was left out. --text-column names one."
-    return Problem(survey.name, reason, is_failure=False)
 
 
 def _id_of(*parts: str) -> str:

@@ -20,6 +20,7 @@ ROWS_AT_ONCE = 256
 
 _CHUNK = 1 << 20
 _LARGEST_VALUE, _MOST_VALUES = 300_000_000, 15_000_000
+_MOST_INHERITED, _LONGEST_INHERITED = 50, 200
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _ONE_OBJECT_A_LINE = re.compile(r"\s*(?:\{[^\r\n]*\}[ \t]*[\r\n]\s*\{|[^\s\[{])")
 _DECODER = json.JSONDecoder(parse_float=str)
@@ -132,8 +133,9 @@ def _with_parent(item: Located) -> Object:
     """The record, and the short plain values of the object around it as `parent.KEY`."""
     if item.parent is None:
         return item.value
-    around = item.parent if len(item.parent) <= 50 else {}
+    around = item.parent if len(item.parent) <= _MOST_INHERITED else {}
     plain = {f"parent.{k}": v for k, v in around.items() if not isinstance(v, NESTED)}
+    plain = {key: value for key, value in plain.items() if len(str(value)) <= _LONGEST_INHERITED}
     return item.value | plain | {"parent.key": item.key}
 
 

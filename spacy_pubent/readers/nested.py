@@ -78,7 +78,8 @@ def _parsed(cell: str) -> Any:
         # Python's parser warns of unknown escapes, and has no one error for what it cannot read.
         unreadable = ValueError, SyntaxError, TypeError, RecursionError, MemoryError
         with warnings.catch_warnings(action="ignore"), suppress(*unreadable):
-            return parse(written)
+            if isinstance(value := parse(written), list | dict | bytes):
+                return value
     return cell
 
 

@@ -1,10 +1,13 @@
 """What the records of one file show, and whether the chosen columns fit their cells."""
 
 from collections import Counter
+from collections.abc import KeysView
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from spacy_pubent.errors import PubentError
-from spacy_pubent.readers.cleaning import needs_cleaning
+from spacy_pubent.readers.cleaning import clean_text, needs_cleaning
 from spacy_pubent.readers.columns import MISSING, Columns, Roles, column_key, role_of
 from spacy_pubent.readers.date_column import DateColumn, DateRange
 from spacy_pubent.readers.records import LONGEST_DOCUMENT, PROSE_WORDS, Record
@@ -22,9 +25,8 @@ class Survey:
     count: int = 0
     empty: int = 0
     cleaned: int = 0
-    has_problems: bool = False
     start: str = ""
-    """The first text."""
+    """The beginning of the first text."""
     layouts: dict[str, None] = field(default_factory=dict)
     roles: dict[Roles, None] = field(default_factory=dict)
     order: str = ""
@@ -46,13 +48,15 @@ class Survey:
         self.empty += not texts
         texts = [text for text in texts if len(text) <= LONGEST_DOCUMENT]
         self.cleaned += not self.given.verbatim and any(map(needs_cleaning, texts))
-        self.start = self.start or "".join(texts[-1:])
+        if texts and not self.start:
+            with suppress(PubentError):
+                self.start = (texts[-1] if self.given.verbatim else clean_text(texts[-1]))[:300]
         if date := cells.get(roles.date, "").strip():
             self._dates.add(date, record.place)
 
     @property
-    def names(self) -> list[str]:
-        return list(self._first_cells)
+    def names(self) -> KeysView[str]:
+        return self._first_cells.keys()
 
     @property
     def texts(self) -> list[str]:
@@ -114,7 +118,7 @@ class Survey:
 
     def question(self, likely: str = "") -> PubentError:
         """The error that asks for the column of text."""
-        names = [name[:_LONGEST_NAME_SHOWN] for name in self.names[:_MOST_NAMES_SHOWN]]
+        names = [name[:_LONGEST_NAME_SHOWN] for name in islice(self.names, _MOST_NAMES_SHOWN)]
         likely = likely or next(iter(self.unread_prose(2)), "")
         hint = f" The longest is {likely[:_LONGEST_NAME_SHOWN]}." if likely else ""
         return PubentError(

@@ -15,7 +15,6 @@ from spacy_pubent.files.writing import Output
 from spacy_pubent.progress import progress
 from spacy_pubent.readers.columns import Columns
 from spacy_pubent.readers.documents import files_source
-from spacy_pubent.readers.overview import overview
 from spacy_pubent.runs.assembly import Assembly
 from spacy_pubent.runs.corpus import Corpus
 from spacy_pubent.runs.inputs import Inputs, public_path
@@ -69,7 +68,7 @@ class Plan:
 def survey(plan: Plan) -> Corpus:
     """Read the input once, and print what was understood of it."""
     corpus = plan.corpus()
-    print(overview(corpus.documents, plan.settings.text), flush=True)
+    print(corpus.documents.overview.text(plan.settings.text), flush=True)
     return corpus
 
 

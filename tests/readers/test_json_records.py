@@ -185,6 +185,17 @@ def test_tweets_as_twarc_csv_writes_them(read):
     assert (found.texts, found.other["account"]) == ({"text": "Heute:\nSPD & CDU"}, "eva")
 
 
+def test_mastodon_and_bluesky(read):
+    boost = {"id": "1", "created_at": "2023-03-07T09:00:00Z", "content": ""}
+    boost |= {"account": {"acct": "eva"}, "reblog": {"content": f"<p>{WHOLE}</p>"}}
+    post = {"uri": "at://1", "cid": "c", "author": {"handle": "eva"}}
+    post |= {"record": {"text": WHOLE, "createdAt": "2023-03-07T09:00:00Z"}}
+    feed = {"feed": [{"post": post, "reply": {"parent": post | {"uri": "at://2"}}}]}
+    found = read({"a.json": json.dumps([boost]), "b.json": json.dumps(feed)})
+    assert with_ids(found) == [("1", "2023-03-07", WHOLE), ("at://1", "2023-03-07", WHOLE)]
+    assert [document.other["account"] for document in found] == ["eva", "eva"]
+
+
 def test_telegram_with_several_chats(read):
     def chat(number, name, text):
         message = {"id": 2, "type": "message", "date_unixtime": "1617233400", "text": text}

@@ -4,7 +4,7 @@
 #   parent.KEY       a value of the object around the record; parent.key is the key it stands under
 
 # Keys of an envelope that never hold the records.
-beside: [_links, error, errors, included, includes, links, meta, paging, schema]
+beside: [_links, error, errors, included, includes, links, meta, paging, reply, schema]
 
 # The text of an object is, for each of these lines in turn, the first key that has any.
 parts:
@@ -25,7 +25,11 @@ blocks: *blocks
 #   split    a pattern for a key's value, whose named groups are columns
 services:
   - name: Twitter API v1
-    has: [[id_str, created_at], [created_at, extended_tweet], [created_at, retweeted_status]]
+    has:
+      - [created_at, id_str, text]
+      - [created_at, id_str, full_text]
+      - [created_at, extended_tweet]
+      - [created_at, retweeted_status]
     columns:
       id: [id_str, id]
       text:
@@ -76,6 +80,20 @@ services:
       account: [screen_name, user.screen_name, user.username, username, user_name, user_id]
       client: [source]
     drop: [source, full_text, rawContent, content, retweet_text]
+
+  - name: Mastodon
+    has: [[content, account, reblog]]
+    columns:
+      content: [reblog.content, content]
+      account: [account.acct]
+
+  - name: Bluesky
+    has: [[uri, cid, author, record]]
+    columns:
+      id: [uri]
+      date: [record.createdAt]
+      account: [author.handle]
+      text: [record.text]
 
   - name: Telegram
     has:
