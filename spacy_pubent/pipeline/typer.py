@@ -63,12 +63,9 @@ class TyperPipe(BuiltFromSources, Pipe):
         return Typer.from_files(self.saved)
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return self.typer.names
-
-    @property
     def label_data(self) -> list[str]:
-        return list(self.labels)
+        """The types' names. spaCy asks for `labels` before the saved types are there to read."""
+        return list(self.typer.names)
 
     def types_of(self, text: str, mentions: Sequence[Mention]) -> list[Answer]:
         return self.typer.types_of(text, mentions, self.threshold)
