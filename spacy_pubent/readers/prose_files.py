@@ -54,6 +54,7 @@ SUFFIXES = (*_CONTAINERS, ".xml")
 
 _MOST_LINES = 4_000_000
 _DATE_IN_NAME = re.compile(r"(?<!\d)[12]\d{3}-\d\d-\d\d(?!\d)")
+_ABOUT_PARLAMINT = ("listPerson", "listOrg", "taxonomy", "teiCorpus")
 _README = re.compile(r"(?:^|/)(?:README[^/]*\.md|00README\.txt)$")
 
 
@@ -100,7 +101,7 @@ def _single_record(file: File, prose: Prose) -> Record:
         if file.suffix in _MARKDOWN:
             layout, cells = "article", single_article(prose)
         else:
-            layout, cells = "", {"text": _whole(prose)}
+            layout, cells = "", {"text": _plain_text(prose)}
     if not cells.get("date") and (dates := _DATE_IN_NAME.findall(file.name)):
         cells["date"] = dates[-1]
     return Record(file.name, {"doc_id": file.name} | cells, layout)
@@ -114,25 +115,22 @@ def _web_article(source: str, shown: Prose) -> Row:
     return single_article(page)
 
 
-def _whole(prose: Prose) -> str:
+def _plain_text(prose: Prose) -> str:
     return "\n\n".join(unwrap(prose.text.split("\n"))) if prose.is_paged else prose.text
 
 
 def _xml_records(file: File, verbatim: bool) -> Records:
     root = xml_tree(file.stream)
     if root.tag == "dbtplenarprotokoll":
-        yield from _numbered(
-            file, "Bundestag", "turn", bundestag_turns(root, with_footnotes=verbatim)
-        )
+        turns = bundestag_turns(root, with_footnotes=verbatim)
+        yield from _numbered(file, "Bundestag", "turn", turns)
     elif root.tag == "TEI" and root.find(".//legislativePeriod") is not None:
         yield from _numbered(file, "GermaParl", "turn", germaparl_turns(root))
     elif root.tag == "TEI" and root.find("text//u") is not None:
         yield from _numbered(file, "ParlaMint", "turn", parlamint_tei_turns(root, file))
     elif root.tag == "PPSResponse":
         yield from _numbered(file, "Factiva", "article", factiva_xml_articles(root))
-    elif (
-        root.tag in ("listPerson", "listOrg", "taxonomy", "teiCorpus") and root.find(".//u") is None
-    ):
+    elif root.tag in _ABOUT_PARLAMINT and root.find(".//u") is None:
         yield _left_out(file)
     else:
         raise PubentError(
@@ -146,18 +144,14 @@ def _numbered(file: File, layout: str, unit: str, found: Iterator[Row | None]) -
     for number, cells in enumerate(found, 1):
         place = f"{file.name}, {unit} {number}"
         if cells is None:
-            reason = (
-                f"it is not in {layout}'s layout. Export it with full text and the standard fields."
-            )
-            yield Problem(place, reason)
+            remedy = "Export it with full text and the standard fields."
+            yield Problem(place, f"it is not in {layout}'s layout. {remedy}")
             continue
         if not (cells["text"] or cells.get("headline")):
             yield Problem(place, "it has no text.", is_failure=False)
         yield Record(place, cells, layout)
     if not number:
-        yield Problem(
-            file.name, f"it is in {layout}'s layout, but has no {unit}.", is_failure=False
-        )
+        yield Problem(file.name, f"it is from {layout}, but has no {unit}.", is_failure=False)
 
 
 def _left_out(file: File) -> Problem:

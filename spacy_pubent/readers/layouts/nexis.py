@@ -113,7 +113,8 @@ def _is_notice(block: str) -> bool:
     if not COPYRIGHT.match(block.strip()):
         return bool(_NO_HEADLINE.match(block)) and "://" not in block
     has_year = re.match(r"\s*Copyright\W+(?:c\W+)?\d{4}\b", block)
-    return bool(has_year and len(block) < 400) or block.startswith("    ")
+    is_centred = block.startswith("    ") and not block.lstrip().startswith("(c)")
+    return bool(has_year and len(block) < 400) or is_centred
 
 
 def _closing(blocks: list[str]) -> int:
