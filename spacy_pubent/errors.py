@@ -1,8 +1,19 @@
 """The error that users are meant to read."""
 
+_FAULTS_SHOWN = 50
+
 
 class PubentError(ValueError):
     """A fault in the input or the set-up. The message names the place and the remedy."""
+
+
+def refuse(faults: list[str]) -> None:
+    """Name every row that cannot be used at once, so that one round of corrections is enough."""
+    if faults:
+        lines = ["These cannot be used:", *faults[:_FAULTS_SHOWN]]
+        if len(faults) > _FAULTS_SHOWN:
+            lines.append(f"... and {len(faults) - _FAULTS_SHOWN} more.")
+        raise PubentError("\n".join(lines))
 
 
 def check_format(found: object, newest: int, what: str) -> None:

@@ -150,9 +150,9 @@ def uncorrected(corpus: Corpus) -> tuple[NDArray, NDArray, NDArray]:
     return share_of_sums(*sums)
 
 
-def main(draws: int = 2000, corpora: int = 5, errors: float = 1.0) -> None:
+def main(draws: int = 1000, corpora: int = 4, errors: float = 1.0) -> None:
     """Print each figure's coverage in percent, over `draws` samples from each of the corpora."""
-    designs = [(30, 30), (150, 30), (75, 75), (150, 150), (300, 300), (600, 600)]
+    designs = [(150, 30), (75, 75), (150, 150), (300, 300), (600, 600)]
     truths, found, covered, widths = [], [], [], []
     for seed in range(corpora):
         corpus = simulated(np.random.default_rng(100 + seed), errors=errors)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from spacy_pubent.actors.facts import Facts, parse_facts, parse_gender
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.opening import MISDECODED
 from spacy_pubent.files.tables import Row, cell_values, read_table, tidy
 from spacy_pubent.text.mentions import LABELS, PEOPLE, standard_label
@@ -36,11 +36,19 @@ def without_qualifier(name: str) -> str:
     return name.rpartition(" (")[0] or name if name.endswith(")") else name
 
 
-def read_names_file(path: Path) -> tuple[list[Actor], dict[str, int]]:
-    """The actors that a CSV adds, and the spellings that it removes, with their rows."""
+def read_names_file(
+    path: Path, faults: list[str] | None = None
+) -> tuple[list[Actor], dict[str, int]]:
+    """The actors that a CSV adds, and the spellings that it removes, with their rows.
+
+    Rows that cannot be used are refused together, or else noted in `faults`.
+    """
+    bad_rows = [] if faults is None else faults
     added: list[Actor] = []
     removed: dict[str, int] = {}
     for number, row in read_table(path, "name"):
+        if "same_as" in row:
+            raise PubentError(f"{path} is an actor sheet. Give it to `pubent relink` with its run.")
         try:
             action = row.get("action", "").casefold() or "add"
             if action not in ("add", "remove"):
@@ -53,7 +61,9 @@ def read_names_file(path: Path) -> tuple[list[Actor], dict[str, int]]:
                 forms = (row["name"], *cell_values(row, "aliases"))
                 removed |= dict.fromkeys(map(spelling, forms), number)
         except PubentError as error:
-            raise PubentError(f"{path}, row {number}: {error}") from None
+            bad_rows.append(f"{path}, row {number}: {error}")
+    if faults is None:
+        refuse(bad_rows)
     return added, removed
 
 

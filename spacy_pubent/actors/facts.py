@@ -67,8 +67,8 @@ def parse_facts(row: Row) -> Facts:
         checked("country", "[A-Z]{2}", "two letters, such as DE"),
         iso_date(row.get("born")),
         iso_date(row.get("died")),
-        tuple(map(_term, cell_values(row, "party"))),
-        tuple(map(_term, cell_values(row, "office"))),
+        tuple(map(parse_term, cell_values(row, "party"))),
+        tuple(map(parse_term, cell_values(row, "office"))),
         row.get("successor", ""),
         cell_values(row, "words"),
         cell_values(row, "about"),
@@ -77,7 +77,7 @@ def parse_facts(row: Row) -> Facts:
     )
 
 
-def _term(written: str) -> Term:
+def parse_term(written: str) -> Term:
     match = _TERM.fullmatch(written)
     term = Term(match[1], iso_date(match[2]), iso_date(match[3])) if match else Term(written)
     if re.search(r"\b\d{4}\b|\.\.", term.name) or not not_after(term.start, term.end):

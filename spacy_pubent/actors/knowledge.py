@@ -1,6 +1,7 @@
 """The knowledge base: one actor for each person or body, and the words around their names."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
@@ -9,7 +10,7 @@ from spacy_pubent.actors.actor import Actor, first_names_of, read_names_file, sp
 from spacy_pubent.actors.default_base import THE_STARTER, default_base
 from spacy_pubent.actors.facts import Facts, Term
 from spacy_pubent.actors.merging import merged, overridden, with_ids
-from spacy_pubent.errors import PubentError, check_format
+from spacy_pubent.errors import PubentError, check_format, refuse
 from spacy_pubent.files.tables import Row, read_table
 from spacy_pubent.locations import STARTER
 
@@ -53,11 +54,20 @@ class Knowledge:
         """Add a list whose rows may be known actors. A `doubtful` one never contradicts those."""
         return replace(self, actors=with_ids(merged(self.actors, actors, doubtful)))
 
-    def with_names_file(self, path: Path) -> "Knowledge":
-        """Add, correct and remove actors by a user's CSV."""
-        added, removed = read_names_file(path)
-        kept = self._without(removed, path)
-        return replace(kept, actors=with_ids(overridden(kept.actors, added, path)))
+    def with_names_file(
+        self, path: Path, home: str = "", unlisted: Collection[str] = ()
+    ) -> "Knowledge":
+        """Add, correct and remove actors by a user's CSV.
+
+        A party's bare name means that of the country `home`. The spellings in `unlisted` may be
+        removed although no list has them.
+        """
+        faults: list[str] = []
+        added, removed = read_names_file(path, faults)
+        kept = self._without(removed, path, faults, unlisted)
+        actors = overridden(kept.actors, added, path, home, faults)
+        refuse(faults)
+        return replace(kept, actors=with_ids(actors))
 
     def with_names_first(self, path: Path) -> "Knowledge":
         """Put the names of a user's CSV before all others, or remove them, for the rules.
@@ -65,11 +75,15 @@ class Knowledge:
         Unlike `with_names_file`, this merges nothing: a gazetteer has no ids, and a user's row
         must be able to make an ambiguous name match freely.
         """
-        added, removed = read_names_file(path)
-        kept = self._without(removed, path)
+        faults: list[str] = []
+        added, removed = read_names_file(path, faults)
+        kept = self._without(removed, path, faults)
+        refuse(faults)
         return replace(kept, actors=added + kept.actors)
 
-    def _without(self, removed: dict[str, int], path: Path) -> "Knowledge":
+    def _without(
+        self, removed: dict[str, int], path: Path, faults: list[str], unlisted: Collection[str] = ()
+    ) -> "Knowledge":
         """Remove the spellings that these rows of the file name."""
         if not removed:
             return self
@@ -78,11 +92,13 @@ class Knowledge:
         for name, key in _REMOVABLE_WORDS.items():
             known.update(row[key] for row in word_lists[name])
             word_lists[name] = [row for row in word_lists[name] if row[key] not in removed]
-        if unknown := sorted(removed.keys() - map(spelling, known)):
-            raise PubentError(
-                f"{path}, row {removed[unknown[0]]}: '{unknown[0]}' is not in the gazetteer, so it "
-                "cannot be removed. Check its spelling, or delete the row."
-            )
+        spellings = {*map(spelling, known), *unlisted}
+        faults += [
+            f"{path}, row {number}: '{form}' is not in the gazetteer, so it cannot be removed. "
+            "Check its spelling. `pubent relink` also removes any actor that its run has."
+            for form, number in removed.items()
+            if form not in spellings
+        ]
         return Knowledge(without(self.actors, removed), self.first_names, word_lists)
 
     def to_gazetteer(self) -> bytes:

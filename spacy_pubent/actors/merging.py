@@ -9,7 +9,6 @@ from pathlib import Path
 from spacy_pubent.actors.actor import Actor, without_qualifier
 from spacy_pubent.actors.facts import Facts, Term
 from spacy_pubent.actors.parties import KnownParties
-from spacy_pubent.errors import PubentError
 from spacy_pubent.text.mentions import JOURNALIST, PARTY, PEOPLE, POLITICIAN
 from spacy_pubent.text.spelling import fold, slug
 
@@ -179,20 +178,26 @@ def _bridged(facts: Facts) -> Facts:
     return facts._replace(parties=bridge(facts.parties), offices=bridge(facts.offices))
 
 
-def overridden(known: Sequence[Actor], rows: Sequence[Actor], path: Path) -> list[Actor]:
+def overridden(
+    known: Sequence[Actor], rows: Sequence[Actor], path: Path, home: str, faults: list[str]
+) -> list[Actor]:
     """A row corrects the actor with its id, or else class and name. Empty cells change nothing."""
     actors = {actor.facts.id: actor for actor in known}
-    parties = KnownParties([*rows, *known])
+    listed, parties = KnownParties(known), KnownParties([*rows, *known])
     for row in rows:
-        row = parties.renamed(row, keep_unknown=True)
+        if row.label == PARTY and not row.facts.id and row.name in listed:
+            row = replace(row, name=listed.name_of(row.name, row.facts.country or home))
         key = row.facts.id or _id(row.label, row.name)
         old = actors.get(key, Actor(row.name, row.label))
+        country = row.facts.country or old.facts.country or home
+        terms = (t._replace(name=parties.name_of(t.name, country)) for t in row.facts.parties)
+        row = replace(row, facts=row.facts._replace(parties=tuple(terms)))
         if (
             old.facts.born
             and row.facts.born[:4] not in ("", old.facts.born[:4])
             and not row.facts.id
         ):
-            raise PubentError(
+            faults.append(
                 f"{path}: {row.name} is known as born in {old.facts.born[:4]}. To correct that, "
                 f"put {key} in the column 'id'. Name a namesake '{row.name} (ADDITION)'."
             )

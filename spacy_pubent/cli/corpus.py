@@ -93,15 +93,19 @@ def relink(
     workers: Workers = 0,
     scheduler: Scheduler = None,
 ) -> None:
-    """Link a run's mentions again, after you have corrected an actor."""
-    from spacy_pubent.runs import relinking, running
+    """Make a new run with your corrections: an actor sheet, a list of names, or other settings."""
+    from spacy_pubent.runs import cleaning, running
+    from spacy_pubent.runs.store import Store
+    from spacy_pubent.summaries.counting import CountingRules
+    from spacy_pubent.summaries.measures import country_of_run
 
     given: dict[str, Any] = {"model": model, "names": names, "knowledge": knowledge, "date": date}
     given |= {"country": country, "country_column": country_column}
     given |= {"kept_columns": tuple(keep_column or ())}
     changes = {name: value for name, value in given.items() if value}
     execution = running.Execution(workers, scheduler)
-    _conclude(relinking.relink(run, output, changes, inputs or (), execution), output)
+    home = country_of_run(Store(run), CountingRules(country=country))
+    _conclude(cleaning.clean(run, output, changes, home, inputs or (), execution), output)
 
 
 def _conclude(manifest: dict[str, Any], output: Path) -> None:

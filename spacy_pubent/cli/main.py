@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_pubent.cli import coding, corpus, models, sources, summary
+from spacy_pubent.cli import actors, coding, corpus, models, sources, summary
 from spacy_pubent.cli.options import Assets
 from spacy_pubent.cli.running import run
 from spacy_pubent.files.writing import Output, begins_with, replacing
@@ -60,7 +60,7 @@ def patterns(
 
 def main() -> None:
     run(
-        *(corpus.annotate, summary.summarize, corpus.relink),
+        *(corpus.annotate, summary.summarize, actors.actors, corpus.relink),
         *(coding.validate, coding.agree, coding.convert),
         *(models.choose, models.adapt, models.curve, models.explain, models.train_typer),
         *(sources.fetch, sources.knowledge, evaluate, patterns),

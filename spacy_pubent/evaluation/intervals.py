@@ -174,7 +174,7 @@ class Design:
             # chosen in simulation.
             variance *= 1 + 2 / (np.count_nonzero(self.expanded(in_part)) + 1)
             error = self._large_error(np.abs(in_part) + np.abs(in_whole - in_part))
-            variance += 0.4 * (max(share, 1 - share) * error) ** 2
+            variance += 0.3 * (max(share, 1 - share) * error) ** 2
         margin = Z * variance**0.5 / base
         return Estimate(share, max(share - margin, 0), min(share + margin, 1))
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import srsly
 
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.catalogue import catalogue, is_present
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.labels.open_corpora import CORPORA, Address, read_documents
-from spacy_pubent.labels.review import faults_of, refuse
+from spacy_pubent.labels.review import faults_of
 from spacy_pubent.text.mentions import INDEPENDENT, ROLES, Mention, Passage, standard_label
 
 Record = dict[str, Any]

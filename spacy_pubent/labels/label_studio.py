@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.pages import render_page
 from spacy_pubent.files.tables import tidy
 from spacy_pubent.files.writing import write_json, write_text
-from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts, refuse
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts
 from spacy_pubent.text.mentions import LABELS, Mention, Passage, standard_label
 
 Result = dict[str, Any]

@@ -15,7 +15,6 @@ from spacy_pubent.text.words import split_words
 
 FACTS = ("actor", "party", "gender", "country", "role", "type")
 _UNPRINTABLE = re.compile("[\0-\t\x0b-\x1f]")
-_FAULTS_SHOWN = 50
 
 
 @dataclass
@@ -80,15 +79,6 @@ def faults_of(text: str, mentions: Iterable[tuple[str, Mention]]) -> list[str]:
             faults.append(f"{shown} overlaps another mention. Remove one, or give it level 2.")
         reached[mention.level] = max(reached.get(mention.level, 0), mention.end)
     return faults
-
-
-def refuse(faults: list[str]) -> None:
-    """Name every row that cannot be used at once, so that one round of corrections is enough."""
-    if faults:
-        lines = ["These cannot be used:", *faults[:_FAULTS_SHOWN]]
-        if len(faults) > _FAULTS_SHOWN:
-            lines.append(f"... and {len(faults) - _FAULTS_SHOWN} more.")
-        raise PubentError("\n".join(lines))
 
 
 def facts_in(passages: Sequence[Passage], asked: Sequence[str] = ()) -> list[str]:

@@ -7,11 +7,11 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.exports import LONGEST_XLSX_CELL, from_text, workbook, write_cells
 from spacy_pubent.files.tables import Row, read_table, tidy
 from spacy_pubent.files.writing import atomically
-from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts, refuse, seal
+from spacy_pubent.labels.review import FACTS, Coded, facts_in, faults_of, parsed_facts, seal
 from spacy_pubent.text.mentions import LABELS, ROLES, Mention, Passage, standard_label
 from spacy_pubent.text.words import Words, canonical_text, split_words
 

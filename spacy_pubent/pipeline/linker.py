@@ -1,6 +1,6 @@
 """The component `pubent_linker`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
@@ -78,6 +78,8 @@ class LinkerPipe(StoredAsFiles):
         self.name, self.sources, self.threshold, self.country = name, sources, threshold, country
         self.scorer = scorer
         self._on_error: Callable[..., Any] = raise_error
+        self.unlisted: Collection[str] = ()
+        """Spellings that the file of names may remove although no list has them."""
         self._stored: Files = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -99,7 +101,7 @@ class LinkerPipe(StoredAsFiles):
         else:
             knowledge = Knowledge.default()
         if "names" in new:
-            knowledge = knowledge.with_names_file(new["names"])
+            knowledge = knowledge.with_names_file(new["names"], self.country, self.unlisted)
         files = read_files(new["pairs"]) if "pairs" in new else self._stored
         ranker = Ranker.from_bytes(bytes(files[RANKER])) if files else Ranker.shipped()
         model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
@@ -142,12 +144,17 @@ class LinkerPipe(StoredAsFiles):
 
 
 def linker_of(
-    nlp: Language, knowledge: str | None, names: str | None, country: str | None
+    nlp: Language,
+    knowledge: str | None,
+    names: str | None,
+    country: str | None,
+    unlisted: Collection[str] = (),
 ) -> Linker:
     """The pipeline's linker, or else the package's, with those settings that are given."""
     own = next((part for _, part in nlp.pipeline if isinstance(part, LinkerPipe)), None)
     threshold, home = (own.threshold, own.country) if own else (_THRESHOLD, _COUNTRY)
     pipe = make_linker(nlp, "pubent_linker", knowledge, names, threshold, country or home, None)
+    pipe.unlisted = unlisted
     if own and not (knowledge or names) and pipe.country == home:
         return own.linker
     if own:

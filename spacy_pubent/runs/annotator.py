@@ -76,7 +76,9 @@ class Annotator:
         names = None if nlp else settings.names
         nlp = nlp or load_pipeline(settings.model, own_tokenizer=True)
         self.with_text = settings.text
-        self.linker: Linker = linker_of(nlp, settings.knowledge, settings.names, settings.country)
+        self.linker: Linker = linker_of(
+            nlp, settings.knowledge, settings.names, settings.country, settings.dropped
+        )
         self.typer = next((part for _, part in nlp.pipeline if isinstance(part, TyperPipe)), None)
         self._finder = cache(partial(Finder, nlp, settings.model, threads, names))
 

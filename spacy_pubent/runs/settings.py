@@ -51,6 +51,8 @@ class Settings:
     country_column: str | None = None
     kept_columns: tuple[str, ...] = ()
     """The user's columns that pass through as they are, even without text."""
+    dropped: tuple[str, ...] = ()
+    """The spellings of an earlier run's actors that the file of names removes."""
 
     def checked(self) -> "Settings":
         """With absolute paths and the country and date in ISO form. Faulty ones are refused."""

@@ -8,9 +8,8 @@ from typing import Any
 
 import srsly
 
-from spacy_pubent.errors import PubentError
+from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.opening import File
-from spacy_pubent.labels.review import refuse
 from spacy_pubent.text.mentions import Mention, Passage, standard_label
 from spacy_pubent.text.pairs import Pair
 
