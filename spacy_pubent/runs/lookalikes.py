@@ -26,7 +26,7 @@ def likely_duplicates(actors: Sequence[RunActor]) -> dict[Identity, RunActor]:
     for rank, actor in enumerate(ranked):
         for key in _keys(actor):
             holders.setdefault(key, []).append(rank)
-    misspelt, found = _misspellings(ranked), {}
+    misspelt, found = _misspellings(ranked), dict[Identity, RunActor]()
     for rank, actor in enumerate(ranked):
         near = [other for key in _wanted(actor) for other in holders.get(key, ())[:20]]
         others = (ranked[n] for n in (*near, *misspelt.get(rank, ())) if n < rank)
@@ -89,5 +89,6 @@ def _may_be_one(actor: RunActor, other: RunActor) -> bool:
         return labels == {PARTY} and actor.mentions * 10 <= other.mentions
     if len(labels) > 1 and fold(_name(actor)) != fold(_name(other)):
         return False
-    facts = ((actor.commonest(fact), other.commonest(fact)) for fact in ("gender", "country"))
-    return not any(mine and theirs and mine != theirs for mine, theirs in facts)
+    # An unlisted person's country is a guess from the text, and says little.
+    fact = "gender" if actor.identity.label in PEOPLE else "country"
+    return len({actor.commonest(fact), other.commonest(fact)} - {""}) < 2

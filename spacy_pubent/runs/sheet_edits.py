@@ -171,10 +171,11 @@ class _Edits:
         head, passed = entry, {entry}
         while head.target:
             if (head := head.target) in passed:
-                return self._fault(entry, "its merges go in a circle. Leave one of them unmerged.")
+                self._fault(entry, "its merges go in a circle. Leave one of them unmerged.")
+                return None
             passed.add(head)
         if head is not entry and head.action == DROP:
-            return self._fault(entry, f"it is merged into '{head.becomes.actor}', who is dropped.")
+            self._fault(entry, f"it is merged into '{head.becomes.actor}', who is dropped.")
         return head
 
     def _fault(self, entry: _Entry, reason: str) -> None:

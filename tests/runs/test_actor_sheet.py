@@ -17,14 +17,14 @@ from spacy_pubent.runs.settings import Settings
 
 UNLISTED = (
     "Stadträtin Ulla Quast",
-    "Stadträtin Quast",
-    "Ministerin Zorbig",
+    "Stadträtin Ulla Rita Quast",
+    "Ministerin Ida Zorbig",
     "Minister Tuğrul Brandl",
 )
 TEXTS = {
-    "2019-05-01": "Stadträtin Ulla Quast lobt die SPÖ. Die Polizei ruht. Ministerin Zorbig geht.",
-    "2020-05-01": "Stadträtin Quast trifft Minister Tuğrul Brandl und Kanzler Olaf Scholz.",
-    "2025-05-01": "Ministerin Zorbig lobt die ÖVP und ÖVP-Chef Sebastian Kurz.",
+    "2019-05-01": "Stadträtin Ulla Quast lobt die SPÖ. Polizei sucht Ministerin Ida Zorbig.",
+    "2020-05-01": "Stadträtin Ulla Rita Quast trifft Minister Tuğrul Brandl und Olaf Scholz.",
+    "2025-05-01": "Ministerin Ida Zorbig lobt die ÖVP und ÖVP-Chef Sebastian Kurz.",
 }
 
 
@@ -88,10 +88,10 @@ def test_the_sheet_has_likely_duplicates_side_by_side(pubent, study):
     assert "exists already" in pubent("actors", "run", "--output", "a.xlsx")
     rows = sheet_rows("a.xlsx")
     at = [row["name"] for row in rows].index("Ulla Quast")
-    assert (rows[at + 1]["name"], rows[at + 1]["same_as"]) == ("Quast", "Ulla Quast")
+    assert (rows[at + 1]["name"], rows[at + 1]["same_as"]) == ("Ulla Rita Quast", "Ulla Quast")
     assert rows[at]["example"] == "[Stadträtin Ulla Quast] lobt die SPÖ."
-    facts = {r["name"]: (r["mentions"], r["documents"], r["listed"], r["party"]) for r in rows}
-    assert (facts["Zorbig"], facts["Olaf Scholz"]) == ((2, 2, "no", None), (1, 1, "yes", "SPD"))
+    facts = {r["name"]: (r["mentions"], r["documents"], r["listed"], r["gender"]) for r in rows}
+    assert (facts["Ida Zorbig"], facts["Olaf Scholz"]) == ((2, 2, "no", "f"), (1, 1, "yes", "m"))
 
 
 @pytest.mark.parametrize("run", ["run", "bare"])
@@ -104,23 +104,23 @@ def test_an_untouched_sheet_changes_nothing(edit, study, run):
 def test_dropping_removes_the_mentions_of_listed_and_unlisted_actors(
     edit, mentions, study, read_csv
 ):
-    assert edit({"Zorbig": {"action": "drop"}, "SPÖ": {"action": "Drop"}}) == 0
-    kept = [row for row in mentions("run", "actor", "text") if row[0] not in ("Zorbig", "SPÖ")]
+    assert edit({"Ida Zorbig": {"action": "drop"}, "SPÖ": {"action": "Drop"}}) == 0
+    kept = [row for row in mentions("run", "actor", "text") if row[0] not in ("Ida Zorbig", "SPÖ")]
     assert mentions("new", "actor", "text") == kept
     assert [position for (position,) in mentions("new", "position")] == [*"1212312"]
     assert [row["mention_count"] for row in read_csv(study / "new/documents.csv")] == [*"232"]
 
 
 def test_merged_actors_share_their_facts(edit, mentions):
-    assert edit({"Quast": {"action": "merge"}, "Ulla Quast": {"party": "Grüne"}}) == 0
+    assert edit({"Ulla Rita Quast": {"action": "merge"}, "Ulla Quast": {"party": "Grüne"}}) == 0
     rows = mentions("new", "actor", "party", "gender")
     assert [row for row in rows if "Quast" in row[0]] == [("Ulla Quast", "Grüne (AT)", "f")] * 2
 
 
 def test_a_name_from_the_lists_brings_its_id_and_its_party_at_the_date(edit, mentions):
-    assert edit({"Zorbig": {"name": "sahra wagenknecht"}}) == 0
+    assert edit({"Ida Zorbig": {"name": "sahra wagenknecht"}}) == 0
     rows = mentions("new", "text", "actor_id", "party", "country")
-    assert [row[1:] for row in rows if "Zorbig" in row[0]] == [
+    assert [row[1:] for row in rows if "Ida Zorbig" in row[0]] == [
         ("politician/sahra-wagenknecht", party, "DE") for party in ("Linke", "BSW")
     ]
 
@@ -135,15 +135,15 @@ def test_members_follow_a_merged_party(edit, mentions):
 
 def test_facts_are_corrected_and_emptied(edit, mentions):
     edits = {
-        "Zorbig": {"party": "SPÖ ..2020 | Neos 2021..", "country": "Österreich"},
+        "Ida Zorbig": {"party": "SPÖ ..2020 | Neos 2021..", "country": "Österreich"},
         "Olaf Scholz": {"listed": "no", "party": None},
         "Sebastian Kurz": {"label": "JOURNALIST"},
     }
     assert edit(edits) == 0
     rows = mentions("new", "actor", "label", "actor_id", "party", "country")
     assert {
-        ("Zorbig", "POLITICIAN", "", "SPÖ", "AT"),
-        ("Zorbig", "POLITICIAN", "", "NEOS", "AT"),
+        ("Ida Zorbig", "POLITICIAN", "", "SPÖ", "AT"),
+        ("Ida Zorbig", "POLITICIAN", "", "NEOS", "AT"),
         ("Olaf Scholz", "POLITICIAN", "", "", "DE"),
         ("Sebastian Kurz", "JOURNALIST", "politician/sebastian-kurz", "", "AT"),
     } <= set(rows)
@@ -151,7 +151,9 @@ def test_facts_are_corrected_and_emptied(edit, mentions):
 
 @pytest.mark.parametrize("run", ["run", "bare"])
 def test_corrections_outlast_a_second_sheet_and_linking_again(edit, pubent, mentions, run):
-    assert edit({"Quast": {"action": "merge"}, "Zorbig": {"action": "drop"}}, run) == 0
+    assert (
+        edit({"Ulla Rita Quast": {"action": "merge"}, "Ida Zorbig": {"action": "drop"}}, run) == 0
+    )
     assert edit({"Ulla Quast": {"name": "Ursula Quast"}}, "new", "later/second") == 0
     assert pubent("relink", "later/second", "--input", "a.jsonl", "--output", "third") == 0
     assert mentions("third", "actor", "position") == mentions("later/second", "actor", "position")
@@ -167,15 +169,17 @@ def test_a_sheet_that_is_sorted_shortened_and_saved_as_excels_csv(pubent, mentio
         writer.writeheader()
         writer.writerows(sorted(rows, key=lambda row: row["name"]))
     assert pubent("relink", "run", "--names", "a.csv", "--output", "new") == 0
-    before = [("Ulla Quast",) if row == ("Quast",) else row for row in mentions("run", "actor")]
+    before = [
+        ("Ulla Quast",) if row == ("Ulla Rita Quast",) else row for row in mentions("run", "actor")
+    ]
     assert mentions("new", "actor") == before and ("Tuğrul Brandl",) in before
 
 
 def test_all_bad_rows_are_named_at_once(edit, study):
     message = edit(
         {
-            "Zorbig": {"gender": "x"},
-            "Quast": {"action": "merge", "same_as": "Ula Quast"},
+            "Ida Zorbig": {"gender": "x"},
+            "Ulla Rita Quast": {"action": "merge", "same_as": "Ula Quast"},
             "SPÖ": {"action": "delete"},
             "ÖVP": {"mentions": 77},
             "Olaf Scholz": {"action": "merge", "same_as": "Sebastian Kurz"},
@@ -203,7 +207,7 @@ def test_a_run_without_text_gets_no_examples_inside_it(pubent, study):
 
 
 def test_a_plain_list_removes_any_actor_and_means_the_corpuss_party(pubent, study, mentions):
-    rows = "Zorbig,,remove,\nOlaf Scholz,,remove,\nUlla Quast,POLITICIAN,,Grüne\n"
+    rows = "Ida Zorbig,,remove,\nOlaf Scholz,,remove,\nUlla Quast,POLITICIAN,,Grüne\n"
     (study / "names.csv").write_text("name,label,action,party\n" + rows, "utf-8")
     assert pubent("relink", "run", "--names", "names.csv", "--output", "new") == 0
     assert pubent("relink", "new", "--output", "again") == 0
