@@ -171,5 +171,6 @@ def _given_names(written: list[str], known: list[str]) -> tuple[str, float]:
         return INITIAL if known and fold(known[0])[0] == fold(written[0])[0] else STRAY, 1.0
     if given[0] in keys:  # "Rodríguez Zapatero", "Van der Bellen"
         return SURNAME, 1.0
-    likeness = 0.9 if keys[0].startswith(given[0]) else _likeness(written[0], (known or [""])[0])
+    is_short_form = keys[0].startswith(given[0]) or keys[0][2:] and given[0].startswith(keys[0])
+    likeness = 0.9 if is_short_form else _likeness(written[0], (known or [""])[0])
     return (FULL, likeness) if likeness else (STRAY, 1.0)

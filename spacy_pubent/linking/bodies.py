@@ -1,6 +1,8 @@
 """Which party, authority or outlet is meant: a listed one, or the one of the story's place."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
 
@@ -10,12 +12,19 @@ from spacy_pubent.actors.facts import Facts
 from spacy_pubent.linking.body_parser import BodyName, BodyParser
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.inference import infer_country
-from spacy_pubent.linking.places import NATION, STATE
+from spacy_pubent.linking.lexicon import NATION_OR_STATE
+from spacy_pubent.linking.places import NATION, STATE, TOWN
 from spacy_pubent.linking.ranker import BODY, REGION, Features, Option, Ranking, prefixed
 from spacy_pubent.text.dates import not_after
 from spacy_pubent.text.mentions import LABELS, MEDIA, PARTY, Mention
 
+Wordings = dict[tuple[str, str], list[Mention]]
+"""The mentions of bodies, by their wording and class."""
+
 _MOST_CANDIDATES = 12
+_LEAST_FOR_A_TOWN = 0.65
+_CAPITALS = ("Berlin", "Wien", "Bern")
+_ABBREVIATED = re.compile(r"[\"“«»]? \(")
 
 
 class Body(NamedTuple):
@@ -23,7 +32,34 @@ class Body(NamedTuple):
     candidates: Ranking[Actor]
 
 
-def link_body(
+def link_bodies(wordings: Wordings, parser: BodyParser, context: Context) -> dict[Mention, Body]:
+    bodies: dict[Mention, Body] = {}
+    for wording, mentions in wordings.items():
+        bodies |= dict.fromkeys(mentions, _link(parser.read(*wording), mentions, parser, context))
+    _join_short_forms(bodies, wordings, context.text)
+    return bodies
+
+
+def _join_short_forms(bodies: dict[Mention, Body], wordings: Wordings, text: str) -> None:
+    """Give an unlisted `Südwest Presse (SWP)` and `SWP-Bericht` one body."""
+
+    def join(wording: tuple[str, str], body: Body) -> None:
+        actor = bodies[wordings[wording][0]].actor
+        if body.actor and not (actor and actor.facts.id):
+            bodies.update(dict.fromkeys(wordings[wording], body))
+
+    for first, second in pairwise(sorted(bodies)):
+        short = text[second.start : second.end], second.label
+        is_bracketed = _ABBREVIATED.fullmatch(text, first.end, second.start)
+        is_acronym = sum(map(str.isupper, short[0])) > 1 and " " not in short[0]
+        if is_bracketed and is_acronym and first.label == second.label and short in wordings:
+            join(short, bodies[first])
+    for written, label in wordings:
+        if whole := wordings.get((written.rpartition("-")[0], label)):
+            join((written, label), bodies[whole[0]])
+
+
+def _link(
     written: BodyName, mentions: Sequence[Mention], parser: BodyParser, context: Context
 ) -> Body:
     """The actor of all the mentions with this wording. An unlisted one has only a country."""
@@ -47,7 +83,8 @@ def link_body(
     if written.kind and country:
         return Body(_of_the_place(written, country, mentions, parser, context), ranking)
     namesakes = [h.actor for h in hits if h.coverage == h.similarity == 1 and h.actor.prominent]
-    if len(there := [actor for actor in namesakes if actor.facts.country == country]) == 1:
+    there = [actor for actor in namesakes if actor.facts.country == country]
+    if country and len(there) == 1:
         return Body(there[0], ranking)
     # Under the name of a listed body, an unlisted one would be counted with it.
     name = written.name if not namesakes else f"{written.name} ({country})" if country else ""
@@ -78,7 +115,7 @@ def _options(
             if len(peers) > 1:  # Between the German and the Austrian Grüne, the country decides.
                 del features[f"by {hit.kind}"]
                 features |= prefixed("shared", place | {"by word": hit.kind == WORD})
-            elif hit.is_weak or written.kind and written.scope.level != "nation":
+            elif hit.is_weak or written.kind and written.scope.level != NATION:
                 features |= prefixed(f"common word, {hit.actor.label}", place)
             elif country != context.home:
                 features |= prefixed(f"abroad, {hit.actor.label}", place)
@@ -114,6 +151,9 @@ def _country(written: BodyName, mentions: Sequence[Mention], context: Context) -
     place, label = written.place, mentions[0].label
     if place and place.country and label != MEDIA:
         return place.country
+    is_usual_at_home = context.home in (written.scope.countries or [context.home])
+    if written.kind and is_usual_at_home and not context.countries.frequent:
+        return context.home
     hints = {
         "word": written.scope.countries,
         "place in the name": (place.country,) if place else (),
@@ -132,12 +172,12 @@ def _of_the_place(
 ) -> Actor:
     """The body of this kind in the mention's or the story's place: `Landtag Bayern`."""
     place, level = written.place, written.scope.level
-    region, may_be_national = "", level not in (STATE, "town")
-    if place and place.kind != NATION and level != "nation":
-        region = place.state if level in (STATE, "either") else place.name
-    elif not place and level and level != "nation":
+    region, may_be_national = "", level not in (STATE, TOWN)
+    if place and place.kind != NATION and level != NATION:
+        region = place.state if level in (STATE, NATION_OR_STATE) else place.name
+    elif not place and level and level != NATION:
         ranking = _rank_regions(level, written.kind, country, mentions, context)
-        region = context.accepted(ranking) or ""
+        region = context.accepted(ranking, _LEAST_FOR_A_TOWN if level == TOWN else 0) or ""
         may_be_national &= sum(chance for _, chance in ranking) < context.threshold
     known = parser.known(written.kind, region or country) if region or may_be_national else None
     name = f"{written.kind} {region}" if region else f"{written.kind} ({country})"
@@ -150,11 +190,11 @@ def _rank_regions(
     options = []
     for name, features in context.regions(country).around(mentions).items():
         region = context.lexicon.places.get(name)
-        if region and (region.kind == STATE or level == "town"):
+        if region and (region.kind == STATE or level == TOWN):
             features |= {
                 "bias": 1.0,
                 region.kind: 1.0,
-                "capital": name in ("Berlin", "Wien", "Bern"),
+                "capital": name in _CAPITALS,
             }
             features |= {"abroad": country != context.home} | context.levels
             options.append(Option(name, features | prefixed(level, features) | {kind: 1.0}))

@@ -1,18 +1,19 @@
 """A mention of a party, authority or outlet, read by itself: its candidates, kind and place."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import BodyIndex, Hit
 from spacy_pubent.linking.lexicon import Lexicon, Scope
-from spacy_pubent.linking.places import NATION, STATE, Place
-from spacy_pubent.text.mentions import AUTHORITY, PARTY
+from spacy_pubent.linking.places import NATION, STATE, TOWN, Place
+from spacy_pubent.text.mentions import AUTHORITY, MEDIA, PARTY
 from spacy_pubent.text.spelling import stems
 from spacy_pubent.text.words import canonical_text
 
 _BEFORE_A_PLACE = ("von", "in", "der", "des", "Landes", "Kantons", "Stadt")
+_REMEMBERED = 50_000
 _FEDERAL = "bundes"
 
 
@@ -30,8 +31,9 @@ class BodyParser:
     def __init__(self, actors: Iterable[Actor], index: BodyIndex, lexicon: Lexicon) -> None:
         self._authorities = [a for a in actors if a.label == AUTHORITY and a.prominent]
         self._index, self._lexicon = index, lexicon
+        self.read = lru_cache(_REMEMBERED)(self._read)
 
-    def __call__(self, written: str, label: str) -> BodyName:
+    def _read(self, written: str, label: str) -> BodyName:
         text = canonical_text(written).replace('"', "").lstrip("#")
         is_shouted = label == AUTHORITY and text.isupper() and self._kind(text.title())
         text = text.title() if is_shouted else text
@@ -39,6 +41,8 @@ class BodyParser:
         kind = self._kind(rest) if label == AUTHORITY else ""
         # A word of the language is no misspelling of another.
         hits = self._index.find(text, label, fuzzy=not kind)
+        if label == PARTY and not any(hit.coverage == 1 for hit in hits):
+            hits = self._index.find_whole(text.rpartition("-")[0], label) or hits
         names = (hit.actor.name for hit in self._index.find_whole(rest, label))
         if label == AUTHORITY and (of_states := next(filter(self._is_of_states, names), "")):
             kind = rest = of_states  # "LKA"
@@ -48,7 +52,11 @@ class BodyParser:
                 hits = self._index.find(rest, label) or hits
             hits = whole or [hit for hit in hits if hit.actor.facts.country == place.country]
         name = self._lexicon.uninflected(text)
-        return BodyName(name, hits, place, kind, self._lexicon.scope(rest))
+        scope = self._lexicon.scope(rest)
+        if label == MEDIA:  # "WDR Fernsehen" is where the WDR is.
+            outlets = self._index.find_whole(text.partition(" ")[0], label)
+            scope = Scope(tuple(hit.actor.facts.country for hit in outlets) or scope.countries)
+        return BodyName(name, hits, place, kind, scope)
 
     def _is_of_states(self, name: str) -> bool:
         return self._lexicon.scope(name).level == STATE and self._kind(name) == name
@@ -78,7 +86,7 @@ class BodyParser:
         )
         # "Oberste Gerichtshof" and "Landesamt für Umwelt" are kinds; "Amtsgericht Aue" is not.
         is_kind = is_institution and all(word.endswith("e") for word in before)
-        is_kind = is_kind or before[1:2] == ["für"] and lexicon.scope(before[0]).level == "state"
+        is_kind = is_kind or before[1:2] == ["für"] and lexicon.scope(before[0]).level == STATE
         return " ".join([*before, last]) if is_kind else ""
 
     @cached_property
@@ -88,7 +96,7 @@ class BodyParser:
             for form in actor.forms:
                 place, rest = self._without_place(form)
                 where = place.name if place and place.kind != NATION else actor.facts.country
-                if place or self._lexicon.scope(rest).level not in ("state", "town"):
+                if place or self._lexicon.scope(rest).level not in (STATE, TOWN):
                     for kind in (rest, rest.lower().removeprefix(_FEDERAL)):
                         found.setdefault((stems(kind), where), actor)
         return found

@@ -10,7 +10,7 @@ from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.careers import Careers
 from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.lexicon import Determiner, Lexicon
-from spacy_pubent.linking.places import STATE, TOWN, Place
+from spacy_pubent.linking.places import NATION, STATE, TOWN, Place
 from spacy_pubent.linking.ranker import BODY, NAME, PAIRS, Answer, Features, Option, Ranker, Ranking
 from spacy_pubent.text.mentions import MEDIA, PEOPLE, Mention
 
@@ -96,9 +96,9 @@ class Context:
         """Whether the words of the text are those of a nation's, state's or town's politics."""
         counts = Counter(scope.level for scope in self.lexicon.scopes_in(self.text))
         return {
-            f"more of {level}s than of the nation": (counts[level] > counts["nation"])
+            f"more of {level}s than of the nation": (counts[level] > counts[NATION])
             for level in (STATE, TOWN)
-        } | {"nothing of the nation": not counts["nation"]}
+        } | {"nothing of the nation": not counts[NATION]}
 
     def regions(self, country: str) -> Clues:
         """The country's states and towns. A town or a state's minister points to the state too."""

@@ -13,12 +13,14 @@ from spacy_pubent.locations import DEFAULT_RANKER, STARTER
 from spacy_pubent.text.spelling import fold
 
 SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
+NATION_OR_STATE = "either"
+"""The level of what both have, such as ministries."""
 _SHARED_WITH_THE_RULES = ("places", "first_names")
 _FILLER = "-"
 _SHORTEST_HEAD = 4
 # Too many surnames end like these.
 _NO_HEADS = ("mann", "manns", "frau")
-_ADJECTIVE = re.compile(r"(\w+(?:isch|lich|ig|al|sch|st)|[a-zäöü]\w{3,}?)e[mnrs]")
+_ADJECTIVE = re.compile(r"(\w+(?:isch|lich|ig|al|sch)|Oberst|Höchst|[a-zäöü]\w{3,}?)e[mnrs]")
 _LETTERS_OF_AN_ENDING = (3, 2, 1)
 _FEWEST_WITH_AN_ENDING = 4
 
@@ -45,7 +47,7 @@ class Scope(NamedTuple):
 
     countries: tuple[str, ...] = ()
     level: str = ""
-    """`nation`, `state`, `town`, or `either` for what both nations and states have."""
+    """A kind of `Place`, or `NATION_OR_STATE`."""
 
 
 @cache

@@ -3,28 +3,26 @@
 The steps, each in a module of its own:
 
 1. `mention_parser`, `neighbours` and `body_parser` read each mention.
-2. `coreference` gathers the named people, and `names` finds them in the knowledge base.
-3. `descriptions` gives `die Ministerin` to one of them, or to the holder of the office.
-4. `bodies` finds the parties, authorities and outlets.
+2. `bodies` finds the parties, authorities and outlets.
+3. `coreference` gathers the named people, and `names` finds them in the knowledge base.
+4. `descriptions` gives `die Ministerin` to one of them, or to the holder of the office.
 5. `inference` adds the country, gender and party that no list gives.
 
-Each choice among several answers is made by the `ranker`.
+The `ranker` makes each choice among several answers. Its evidence is the `context`, with the
+`clues` to countries, regions and parties.
 """
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, pairwise
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import BodyIndex
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.person_index import PersonIndex
 from spacy_pubent.linking import inference, names
-from spacy_pubent.linking.bodies import Body, link_body
+from spacy_pubent.linking.bodies import Body, Wordings, link_bodies
 from spacy_pubent.linking.body_parser import BodyParser
 from spacy_pubent.linking.careers import Careers
 from spacy_pubent.linking.clues import Clue, Clues
@@ -35,15 +33,13 @@ from spacy_pubent.linking.lexicon import Lexicon
 from spacy_pubent.linking.mention_parser import MentionParser
 from spacy_pubent.linking.neighbours import BRACKET, Reference, read_reference
 from spacy_pubent.linking.ranker import Ranker, Ranking
+from spacy_pubent.linking.tidying import tidied
 from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention, Passage
 
 _REMEMBERED = 50_000
 _VISIBLE_CANDIDATES = 5
 _LONGEST_MENTION = 300
-_UNTIDY = re.compile("[\u00a0\u00ad\u0300-\u036f\u200b-\u200f\u202f\u2060\ufeff\r]")
-_TIDIED = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
-_SOFT_HYPHEN = re.compile(r"\u00ad(?!\s)")
-_ABBREVIATED = re.compile(r"[\"“«»]? \(")
+_DEFINITE = ("der", "die", "dem", "des", "address")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +71,10 @@ class Linker:
         people = PersonIndex(actor for actor in knowledge.actors if actor.label in PEOPLE)
         bodies = BodyIndex(actor for actor in knowledge.actors if actor.label not in PEOPLE)
         parser = MentionParser(self.lexicon, bodies, people.is_surname)
-        self._body_parser = BodyParser(knowledge.actors, bodies, self.lexicon)
+        self._bodies = BodyParser(knowledge.actors, bodies, self.lexicon)
         remember = lru_cache(_REMEMBERED)
         self.split, self._parties_named = remember(parser), remember(parser.parties)
-        self._find_person, self._read_body = remember(people.find), remember(self._body_parser)
+        self._find_person = remember(people.find)
         self.careers = Careers(knowledge.actors, self.split)
 
     def __reduce__(self) -> tuple[type, tuple]:
@@ -92,7 +88,7 @@ class Linker:
         `date` is an ISO date, or its beginning. `country` is where the text was published, if
         that is not `home`.
         """
-        text, mentions = _tidied(text, mentions)
+        text, mentions = tidied(text, mentions)
         context = Context(
             text,
             date,
@@ -106,11 +102,7 @@ class Linker:
         references, wordings = self._read(sorted(set(mentions)), context)
         cast = Cast(references, context, self._find_person)
         self._anchor(cast, wordings, context)
-        bodies: dict[Mention, Body] = {}
-        for wording, same in wordings.items():
-            body = link_body(self._read_body(*wording), same, self._body_parser, context)
-            bodies |= dict.fromkeys(same, body)
-        _join_short_forms(bodies, wordings, text)
+        bodies = link_bodies(wordings, self._bodies, context)
         links = {mention: _body_link(body, context) for mention, body in bodies.items()}
         links |= _link_people(references, cast, links, context)
         return [links[mention] for mention in mentions]
@@ -131,13 +123,13 @@ class Linker:
     def look_up(self, written: str, label: str) -> list[Actor]:
         """The candidates for a mention by itself, without its document."""
         if label not in PEOPLE:
-            return [hit.actor for hit in self._read_body(written, label).hits]
+            return [hit.actor for hit in self._bodies.read(written, label).hits]
         parts = self.split(written)
         return [match.actor for match in self._find_person(parts.name, parts.tag)]
 
     def _read(
         self, mentions: Sequence[Mention], context: Context
-    ) -> tuple[list[Reference], dict[tuple[str, str], list[Mention]]]:
+    ) -> tuple[list[Reference], Wordings]:
         """The references to people, and the mentions of bodies by their wording and class."""
         references, wordings = [], defaultdict(list)
         context.party_names = {context.text[m.start : m.end] for m in mentions if m.label == PARTY}
@@ -154,50 +146,13 @@ class Linker:
                     context.placeless.append(mention)
         return references, wordings
 
-    def _anchor(
-        self, cast: Cast, wordings: dict[tuple[str, str], list[Mention]], context: Context
-    ) -> None:
+    def _anchor(self, cast: Cast, wordings: Wordings, context: Context) -> None:
         for person in cast.persons:
             context.anchor(person.mentions, (m.actor for m in person.matches if m.is_verbatim))
         for wording, mentions in wordings.items():
-            hits = self._read_body(*wording).hits
+            hits = self._bodies.read(*wording).hits
             if not all(hit.is_weak for hit in hits):
                 context.anchor(mentions, (hit.actor for hit in hits if hit.similarity == 1))
-
-
-def _tidied(text: str, mentions: Sequence[Mention]) -> tuple[str, Sequence[Mention]]:
-    """The text with composed accents and without invisible characters, and its mentions."""
-    if not _UNTIDY.search(text):
-        return text, mentions
-    edges = sorted({0, len(text), *(edge for m in mentions for edge in (m.start, m.end))})
-    pieces = [
-        unicodedata.normalize("NFC", _SOFT_HYPHEN.sub("", piece).translate(_TIDIED))
-        for piece in (text[start:end].replace("\r\n", "\n") for start, end in pairwise(edges))
-    ]
-    pieces = [piece or " " for piece in pieces]
-    moved = dict(zip(edges, accumulate(map(len, pieces), initial=0), strict=True))
-    return "".join(pieces), [m._replace(start=moved[m.start], end=moved[m.end]) for m in mentions]
-
-
-def _join_short_forms(
-    bodies: dict[Mention, Body], wordings: dict[tuple[str, str], list[Mention]], text: str
-) -> None:
-    """Give an unlisted `Südwest Presse (SWP)` and `SWP-Bericht` one body."""
-
-    def join(wording: tuple[str, str], body: Body) -> None:
-        actor = bodies[wordings[wording][0]].actor
-        if body.actor and not (actor and actor.facts.id):
-            bodies.update(dict.fromkeys(wordings[wording], body))
-
-    for first, second in pairwise(sorted(bodies)):
-        short = text[second.start : second.end], second.label
-        is_bracketed = _ABBREVIATED.fullmatch(text, first.end, second.start)
-        is_acronym = sum(map(str.isupper, short[0])) > 1 and " " not in short[0]
-        if is_bracketed and is_acronym and first.label == second.label and short in wordings:
-            join(short, bodies[first])
-    for written, label in wordings:
-        if whole := wordings.get((written.rpartition("-")[0], label)):
-            join((written, label), bodies[whole[0]])
 
 
 def _body_link(body: Body, context: Context) -> Link:
@@ -272,13 +227,7 @@ def _unnamed_link(reference: Reference, ranking: Ranking[Person | Actor], contex
     nobody.add(reference)
     inference.settle_country(nobody, context)
     party = inference.stated_party(nobody.parties or nobody.likely_parties, nobody.country, context)
-    is_one = not reference.is_plural and reference.determiner in (
-        "der",
-        "die",
-        "dem",
-        "des",
-        "address",
-    )
+    is_one = not reference.is_plural and reference.determiner in _DEFINITE
     gender = reference.gender if is_one or reference.parts.gender == "f" else ""
     return Link(None, False, party, gender, nobody.country, candidates)
 

@@ -81,7 +81,10 @@ class MentionParser:
         ]
         parts = Parts()
         start = self._start_of_name(words)
-        parts.name = tuple(w for w in words[start:] if w not in self._lexicon.vocabulary.titles)
+        name = [word for word in words[start:] if word not in self._lexicon.vocabulary.titles]
+        if name[1:] and not self._lexicon.is_first_name(name[0]) and name[0].istitle():
+            name[0] = self._recased(name[0])  # "Von der Leyen" has no first name.
+        parts.name = tuple(name)
         self._read_offices(words[:start], parts)
         if len(parts.name) == 1 and re.fullmatch(r"([A-ZÄÖÜ][a-zäöüß]{2,}){2}", parts.name[0]):
             parts.name = tuple(_TAG_PART.findall(parts.name[0]))

@@ -84,6 +84,8 @@ def _is_possible(match: NameMatch, person: Person, context: Context) -> bool:
     if person.country and actor.facts.country not in ("", UNION, person.country):
         return False
     stated = [party for party in person.parties if party.facts.country != UNION]
+    if is_exact and actor.prominent:  # Abroad, "Linken-Chef" need not mean the listed party.
+        stated = [party for party in stated if party.facts.country == actor.facts.country]
     listed = [
         p for p in context.careers.parties_of(actor, context.date) if p in context.careers.parties
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy_pubent.actors.vocabulary import adjectives
 from spacy_pubent.files.tables import Row, cell_values
 
-NATION, STATE, TOWN = "country", "state", "town"
+NATION, STATE, TOWN = "nation", "state", "town"
 UNION = "EU"
 """A country for bodies and parties, but never for people."""
 

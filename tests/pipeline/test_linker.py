@@ -1,11 +1,17 @@
 import pickle
+import weakref
+from datetime import date
 
+import pandas
 import pytest
 import spacy
 from spacy.tokens import DocBin
+from spacy.training import Example
 
 from spacy_pubent.errors import PubentError
+from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.pipeline.spans import LINK_VALUES
+from spacy_pubent.pipeline.storage import read_files
 
 TEXT = "Bundeskanzler Olaf Scholz (SPD) war im Bundestag. Später ging Scholz."
 
@@ -77,3 +83,41 @@ def test_a_linker_without_spans_says_what_is_missing():
     nlp.add_pipe("pubent_linker")
     with pytest.raises(PubentError, match="Add `pubent` or `pubent_ruler`"):
         nlp(TEXT)
+
+
+def test_dates_and_countries_of_any_type_reach_other_processes():
+    nlp = pipeline()
+    docs = [nlp.make_doc("Sahra Wagenknecht stritt mit den Grünen.") for _ in range(3)]
+    for doc, value in zip(docs, (date(2024, 6, 1), pandas.NaT, float("nan")), strict=True):
+        doc._.pubent_date = value
+    docs.append(nlp.make_doc("Der Streit mit den Grünen."))
+    docs[2]._.pubent_country, docs[3]._.pubent_country = float("nan"), "at"
+    done = nlp.pipe(docs, n_process=2, batch_size=2)
+    assert [doc.ents[0]._.pubent_party for doc in done] == ["BSW", None, None, "Grüne (AT)"]
+
+
+def test_links_are_scored_where_the_reference_names_actors():
+    nlp = pipeline()
+    reference = nlp(TEXT)
+    reference.spans["pubent"][0]._.pubent_actor = "Angela Merkel"
+    scores = nlp.evaluate([Example(nlp.make_doc(TEXT), reference)])
+    assert scores["pubent_link_f"] == 0.75
+    blank = Example(nlp.make_doc(TEXT), nlp.make_doc(TEXT))
+    assert nlp.evaluate([blank])["pubent_link_f"] is None
+
+
+def test_a_loaded_linker_keeps_no_file_mapped_that_saving_replaces(tmp_path):
+    pipe = pipeline().get_pipe("pubent_linker")
+    pipe.to_disk(tmp_path)
+    files = read_files(tmp_path)
+    mapped = list(map(weakref.ref, files.values()))
+    pipe.from_files(files)
+    del files
+    assert not any(reference() for reference in mapped)
+    pipe.to_disk(tmp_path)
+    assert pipe.from_disk(tmp_path).linker.ranker.weights == Ranker.shipped().weights
+
+
+def test_a_ranker_of_an_unknown_format_is_refused():
+    with pytest.raises(PubentError, match="ranker has format version 9"):
+        Ranker.from_bytes(b'{"format": 9}')

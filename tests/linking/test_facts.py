@@ -1,0 +1,115 @@
+"""What the linker reads from a document: descriptions, places, parties and gender."""
+
+import unicodedata
+
+import pytest
+
+from spacy_pubent.actors.knowledge import Knowledge
+from spacy_pubent.evaluation.rows import RowTally
+from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.linking.linker import Linker
+from spacy_pubent.linking.ranker import Ranker
+from spacy_pubent.text.mentions import Mention
+from spacy_pubent.training.ranking import fit_ranker, record_choices
+
+DATE, LEYEN = "2025-03-01", "Ursula von der Leyen"
+
+
+def facts(span):
+    return tuple(span._.get(f"pubent_{name}") for name in ("actor", "party", "gender", "country"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Staatssekretärin Xilo Quast] (SPD)", ("Xilo Quast", "SPD", "f", "DE")),
+        ("Die [Abgeordnete Xilo Quast] (FDP/ZH)", ("Xilo Quast", "FDP (CH)", "f", "CH")),
+        ("Der [Abgeordnete Xilo Quast] (ÖVP)", ("Xilo Quast", "ÖVP", "m", "AT")),
+        ("[Louisianas Gouverneur Jeff Quast]", ("Jeff Quast", None, "m", "US")),
+        ("Die [Unionsabgeordnete Eva Weller]", ("Eva Weller", "CDU/CSU", "f", "DE")),
+        ("[Eva Weller] von der [SPD|PARTY] sprach.", ("Eva Weller", "SPD", "f", "DE")),
+        ("[Bürgermeister Hans Quast] ([UWG|PARTY])", ("Hans Quast", "UWG", "m", "DE")),
+        ("[Sportministerin Eva Quast] in Mainz", ("Eva Quast", None, "f", "DE")),
+        ("[Kongressabgeordneter Tom Quast] aus Ohio", ("Tom Quast", None, "m", "US")),
+        ("[EU-Abgeordnete Eva Quast] (CDU)", ("Eva Quast", "CDU", "f", "DE")),
+        ("[SPD-CHEF KLINGBEIL] TOBT", ("Lars Klingbeil", "SPD", "m", "DE")),
+        ("[Von der Leyen] und [Kommissionschefin von der Leyen]", (LEYEN, "CDU", "f", "DE")),
+        ("[MERZ] GREIFT AN", ("Friedrich Merz", "CDU", "m", "DE")),
+    ],
+)
+def test_facts_that_the_text_gives(linked, text, expected):
+    assert facts(linked(text, DATE)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Trump] will Zölle. Der [Republikaner] kündigte sie an.", "Donald Trump"),
+        ("[Merz] traf [Scholz]. Der [CDU-Politiker] schwieg.", "Friedrich Merz"),
+        ("[Eva Quast] traf [Trump]. Die [Justizministerin] schwieg.", "Eva Quast"),
+        ("[Trump] traf am Montag die [Richtlinienministerin].", None),
+        ("[Eva Quast], [Vorsitzende] des Ausschusses, schwieg.", "Eva Quast"),
+        ("[Biden] begnadigte seinen Bruder [Francis Biden]. Dann ging [Biden].", "Joe Biden"),
+    ],
+)
+def test_whom_a_later_mention_means(linked, text, expected):
+    assert linked(text, DATE)[-1]._.pubent_actor == expected
+
+
+def test_an_apposition_gives_its_facts_to_the_name(linked):
+    spans = linked("Die [Vorsitzende] der Linzer SPÖ, [Xilo Quast], schwieg.", DATE)
+    assert set(map(facts, spans)) == {("Xilo Quast", "SPÖ", "f", "AT")}
+
+
+@pytest.mark.parametrize(
+    ("text", "actor", "country"),
+    [
+        ("Düsseldorf - In NRW berät der [Landtag|AUTHORITY].", "Landtag Nordrhein-Westfalen", "DE"),
+        ("Der [Bayerische Landtag|AUTHORITY]", "Landtag Bayern", "DE"),
+        ("Des [Münchner Landtags|AUTHORITY]", "Landtag Bayern", "DE"),
+        ("Graz - Die [Polizei|AUTHORITY] in Graz ermittelt.", "Polizei Graz", "AT"),
+        ("Die [Kölner Polizei|AUTHORITY]", "Polizei Köln", "DE"),
+        ("Der [Landtag|AUTHORITY] tagt.", "Landtag (DE)", "DE"),
+        ("Die [britische Regierung|AUTHORITY]", "Regierung (GB)", "GB"),
+        ("Die [deutsche Regierung|AUTHORITY]", "Bundesregierung", "DE"),
+        ("Der [Verfassungsschutz|AUTHORITY]", "Bundesamt für Verfassungsschutz", "DE"),
+        ("Das [ICMPD|PARTY] in Wien", "ICMPD", "AT"),
+    ],
+)
+def test_a_body_is_the_one_of_its_place(linked, text, actor, country):
+    [span] = linked(text, DATE)
+    assert (span._.pubent_actor, span._.pubent_country) == (actor, country)
+
+
+def test_an_unlisted_abbreviation_is_its_long_form(linked):
+    spans = linked("Die [Quaster Presse|MEDIA] ([QPR|MEDIA]) irrt. Der [QPR-Bericht|MEDIA] auch.")
+    assert {span._.pubent_actor for span in spans} == {"Quaster Presse"}
+
+
+def test_the_encoding_of_the_context_changes_nothing(linked):
+    text = "In Zürich sprach [Eva Quast] (Grüne) vor der [Polizei|AUTHORITY]."
+    odd = unicodedata.normalize("NFD", text).replace("rich", "\u00adrich").replace(" (", "\u00a0(")
+    assert [*map(facts, linked(odd))] == [*map(facts, linked(text))]
+
+
+@pytest.fixture(scope="module")
+def articles(root):
+    path = root / "tests" / "linking" / "data" / "articles.jsonl"
+    return read_labels([path], root)[path].passages
+
+
+def row_f1(ranker, articles):
+    linker, tally = Linker(Knowledge.starter(), ranker), RowTally()
+    for article in articles:
+        spans = [Mention(m.start, m.end, m.label) for m in article.mentions]
+        tally.add(article.mentions, linker.rows(article, spans))
+    return tally.score().f1
+
+
+def test_the_shipped_ranker_holds_its_row_f1_on_articles_that_it_never_saw(articles):
+    assert row_f1(Ranker.shipped(), articles) > 0.93
+
+
+def test_a_trained_ranker_fits_its_articles(articles):
+    choices = record_choices(Knowledge.starter(), articles * 8)
+    assert row_f1(Ranker.from_bytes(fit_ranker(choices).to_bytes()), articles) > 0.9
