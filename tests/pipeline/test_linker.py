@@ -1,3 +1,4 @@
+import mmap
 import pickle
 import weakref
 from datetime import date
@@ -110,7 +111,7 @@ def test_a_loaded_linker_keeps_no_file_mapped_that_saving_replaces(tmp_path):
     pipe = pipeline().get_pipe("pubent_linker")
     pipe.to_disk(tmp_path)
     files = read_files(tmp_path)
-    mapped = list(map(weakref.ref, files.values()))
+    mapped = [weakref.ref(file) for file in files.values() if isinstance(file, mmap.mmap)]
     pipe.from_files(files)
     del files
     assert not any(reference() for reference in mapped)
