@@ -116,8 +116,9 @@ def summarize(mentions: Any, documents: Any, **rules: Any) -> dict[str, Any]:
     rows = pc.index_in(found["doc_id"], corpus["doc_id"].combine_chunks())
     found = found.select(COLUMNS).append_column(ROW, rows).filter(rows.is_valid())
     visibility = Visibility([found], corpus, counting, main_country(counting, corpus, [found]))
-    large = {name: pa.concat_tables(parts) for name, parts in document_tables(visibility).items()}
-    return {name: _like(mentions, table) for name, table in (visibility.tables() | large).items()}
+    tables = dict(visibility.tables())
+    tables |= {name: pa.concat_tables(parts) for name, parts in document_tables(visibility)}
+    return {name: _like(mentions, table) for name, table in tables.items()}
 
 
 def _as_declared(name: str, table: pa.Table, needed: Sequence[str]) -> pa.Table:

@@ -96,7 +96,8 @@ def replaced(rows: pa.Table, **columns: object) -> pa.Table:
 
 def summary_rows(python: str, source: Path) -> list[list[object]]:
     """The times of `summarize` on the run at `source`, made large."""
-    large, rows = source.with_name("large"), []
+    large = source.with_name("large")
+    rows: list[list[object]] = []
     multiply(source, large)
     for title, options in {
         f"summarize, {MENTIONS:,} mentions": (),

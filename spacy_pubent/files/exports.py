@@ -76,6 +76,8 @@ def _csv(path: Path, schema: "pa.Schema", parts: Iterable["pa.Table"]) -> None:
         if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
             return column
         cells = column.combine_chunks()
+        if not pc.any(pc.match_substring_regex(cells.unique(), _MAY_BE_FORMULA)).as_py():
+            return cells
         suspect = pc.match_substring_regex(cells, _MAY_BE_FORMULA).fill_null(False)
         guarded = pa.array([*map(as_text, cells.filter(suspect).to_pylist())], cells.type)
         return pc.replace_with_mask(cells, suspect, guarded)

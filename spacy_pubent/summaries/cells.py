@@ -86,6 +86,11 @@ def pair_keys(first: Numbers, second: Numbers) -> Numbers:
     return keys
 
 
+def split_keys(keys: Numbers) -> tuple[Numbers, Numbers]:
+    """Undo `pair_keys`."""
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
 @dataclass(frozen=True)
 class Counts:
     """`cells` with a row of `items` for each of their items."""

@@ -17,17 +17,25 @@ Parts = Iterator[pa.Table]
 _ROWS_AT_ONCE, _WIDE_CELLS_AT_ONCE = 100_000, 1_000_000
 
 
-def document_tables(visibility: Visibility) -> dict[str, Parts]:
-    """The tables under the names of their files, if the rules ask for them."""
+def in_parts(table: pa.Table) -> Parts:
+    return (table.slice(start, _ROWS_AT_ONCE) for start in _starts(len(table), _ROWS_AT_ONCE))
+
+
+def _starts(rows: int, step: int) -> range:
+    """Where each part starts. A table without rows has one part, which gives its columns."""
+    return range(0, max(rows, 1), step)
+
+
+def document_tables(visibility: Visibility) -> Iterator[tuple[str, Parts]]:
+    """The tables with the names of their files, if the rules ask for them."""
     if not visibility.rules.per_document:
-        return {}
-    actors, parties = visibility.actor_counts, visibility.party_counts
-    return {
-        "document_actors": _long(visibility, actors, ACTOR_FACTS),
-        "document_parties": _long(visibility, parties, ()),
-        "document_actors_wide": _wide(visibility, actors, _actor_columns(visibility)),
-        "document_parties_wide": _wide(visibility, parties, _party_columns(visibility)),
-    }
+        return
+    actors = visibility.actor_counts
+    yield "document_actors", _long(visibility, actors, ACTOR_FACTS)
+    yield "document_actors_wide", _wide(visibility, actors, _actor_columns(visibility))
+    parties = visibility.party_counts
+    yield "document_parties", _long(visibility, parties, ())
+    yield "document_parties_wide", _wide(visibility, parties, _party_columns(visibility))
 
 
 def _values(cells: Cells, has_roles: bool) -> dict[str, Numbers]:
@@ -43,7 +51,7 @@ def _values(cells: Cells, has_roles: bool) -> dict[str, Numbers]:
 def _long(visibility: Visibility, counts: Counts, facts: Sequence[str]) -> Parts:
     ids = visibility.population.documents["doc_id"].combine_chunks()
     items, kinds = counts.items.combine_chunks(), visibility.kinds.combine_chunks()
-    for start in range(0, max(len(counts.cells.item), 1), _ROWS_AT_ONCE):
+    for start in _starts(len(counts.cells.item), _ROWS_AT_ONCE):
         cells = counts.cells.take(slice(start, start + _ROWS_AT_ONCE))
         values = _values(cells, visibility.occurrences.has_roles)
         first = values["first_position"]
@@ -103,7 +111,7 @@ def _wide(visibility: Visibility, counts: Counts, items: dict[str, int]) -> Part
     # An absent actor has no position, and a value that the run lacks is no zero.
     absent = UNKNOWN if value == "first_position" or UNKNOWN in known[:1] else 0
     step = max(_WIDE_CELLS_AT_ONCE // len(names), 1)
-    for start in range(0, max(len(population.documents), 1), step):
+    for start in _starts(len(population.documents), step):
         ids = population.documents["doc_id"].slice(start, step)
         edges = np.array([start, start + step], dtype=counts.cells.document.dtype)
         cells = np.arange(*np.searchsorted(counts.cells.document, edges))

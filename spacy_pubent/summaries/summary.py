@@ -15,7 +15,7 @@ from spacy_pubent.files.writing import Output, begins_with, write_json, write_te
 from spacy_pubent.runs.schema import ROW, write_codebook
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries.counting import CountingRules
-from spacy_pubent.summaries.document_tables import Parts, document_tables
+from spacy_pubent.summaries.document_tables import Parts, document_tables, in_parts
 from spacy_pubent.summaries.measures import FACTS, country_of_run
 from spacy_pubent.summaries.occurrences import COLUMNS
 from spacy_pubent.summaries.report import Correction, country_name, render_report
@@ -58,23 +58,32 @@ def summarize(
     }
     folder = Output(output, "summarize")
     _set_aside_released(folder)
-    # Arrow writes without the interpreter's lock, so the large tables are written meanwhile.
-    with folder.writing(whole=True) as scratch, ThreadPoolExecutor(1) as background:
-
-        def write(name: str, parts: Parts) -> pa.Schema:
-            first = next(parts)
-            write_table(scratch / f"{name}.{table_format}", first.schema, chain([first], parts))
-            return first.schema
-
-        large = document_tables(visibility)
-        written = background.map(write, large, large.values())
-        tables = visibility.tables() | ({"corrected": correction.table} if correction else {})
-        schemas = {name: write(name, iter([table])) for name, table in tables.items()}
+    with folder.writing(whole=True) as scratch, ThreadPoolExecutor(2) as writers:
+        # Arrow writes without the interpreter's lock, so the next table is counted meanwhile.
+        written = {
+            name: writers.submit(_write, scratch / f"{name}.{table_format}", parts)
+            for name, parts in _tables(visibility, correction)
+        }
         write_text(scratch / "report.html", render_report(visibility, store, correction))
-        schemas |= zip(large, written, strict=True)
+        schemas = {name: job.result() for name, job in written.items()}
         write_codebook(scratch / "codebook.csv", schemas, "summary")
         write_json(scratch / RULES, stored)
     return list(_notices(visibility))
+
+
+def _tables(visibility: Visibility, correction: Correction | None) -> Iterator[tuple[str, Parts]]:
+    """The largest first, so that they are written while the others are counted."""
+    yield from document_tables(visibility)
+    for name, table in visibility.tables():
+        yield name, in_parts(table)
+    if correction:
+        yield "corrected", in_parts(correction.table)
+
+
+def _write(path: Path, parts: Parts) -> pa.Schema:
+    first = next(parts)
+    write_table(path, first.schema, chain([first], parts))
+    return first.schema
 
 
 def _notices(visibility: Visibility) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The visibility and standing of actors, parties, genders and classes in groups of documents."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 import numpy as np
@@ -59,11 +59,10 @@ class Visibility:
 
     @cached_property
     def party_counts(self) -> Counts:
-        sets = [
-            kinds.append_column("measure", pa.repeat(name, len(kinds)))
-            for name in PARTY_MEASURES
-            for kinds in [measured(self.kinds, MEASURES[name], self.rules)]
-        ]
+        sets = []
+        for name in PARTY_MEASURES:
+            kinds = measured(self.kinds, MEASURES[name], self.rules)
+            sets.append(kinds.append_column("measure", pa.repeat(name, len(kinds))))
         return self.occurrences.count(sets, ["measure", "country"], ["party"])
 
     @cached_property
@@ -132,10 +131,10 @@ class Visibility:
             "politicians": groups.total(politicians),
             "parties": groups.total(parties),
         }
-        personal = share_of(politicians, politicians + parties, groups.total)
+        personal = share_of(politicians, politicians + parties, groups)
         columns |= estimate_columns("individualisation", odds(personal))
         columns |= {"women": groups.total(women), "of_known_gender": groups.total(of_known_gender)}
-        columns |= estimate_columns("women_share", share_of(women, of_known_gender, groups.total))
+        columns |= estimate_columns("women_share", share_of(women, of_known_gender, groups))
         for name, (could, do) in self._gaps.items():
             columns[f"{name}_share"] = figure(groups.total(do) / groups.total(could))
         return pa.table(columns)
@@ -181,15 +180,13 @@ class Visibility:
             for name, (could, do) in _GAPS.items()
         }
 
-    def tables(self) -> dict[str, pa.Table]:
-        """The tables by group, under the names of their files."""
-        return {
-            "actors": self.actors(self.groups),
-            "parties": self.parties(self.groups),
-            "government": self.government(self.groups),
-            "genders": self.genders(self.groups),
-            "classes": self.classes(self.groups),
-            "bylines": self.bylines(self.groups),
-            "groups": self.overview(self.groups),
-            "co_mentions": co_mentions(self.actor_counts, self.rules.network_size),
-        }
+    def tables(self) -> Iterator[tuple[str, pa.Table]]:
+        """The tables by group, each with the name of its file, and made when it is asked for."""
+        yield "actors", self.actors(self.groups)
+        yield "parties", self.parties(self.groups)
+        yield "government", self.government(self.groups)
+        yield "genders", self.genders(self.groups)
+        yield "classes", self.classes(self.groups)
+        yield "bylines", self.bylines(self.groups)
+        yield "groups", self.overview(self.groups)
+        yield "co_mentions", co_mentions(self.actor_counts, self.rules.network_size)
