@@ -1,6 +1,7 @@
 """Learning-rate schedules that Thinc lacks."""
 
 from collections.abc import Callable, Iterable
+from itertools import repeat
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,18 @@ from spacy_pubent.progress import progress
 _WARMUP_SHARE = 0.06
 
 
-def linear_over_corpus(peak: float, corpus: str | None, epochs: int, batch: int) -> Iterable[float]:
-    """`pubent.linear_over_corpus.v1`: warm up, then fall to zero as the last epoch ends."""
+def linear_over_corpus(
+    peak: float, corpus: str | None, epochs: int | str, batch: int | str
+) -> Iterable[float]:
+    """`pubent.linear_over_corpus.v1`: warm up, then fall to zero as the last epoch ends.
+
+    Outside `spacy train`, as in `debug data` or `nlp.resume_training`, spaCy passes a config's
+    variables as the text `${name}`. The length of training is then unknown, and the rate constant.
+    """
+    if any(str(setting).startswith("${") for setting in (corpus, epochs, batch)):
+        return repeat(peak)
     passages = len(DocBin().from_disk(Path(corpus))) if corpus else 0
-    return warm_and_fall(peak, ceil(passages * epochs / batch))
+    return warm_and_fall(peak, ceil(passages * int(epochs) / int(batch)))
 
 
 def warm_and_fall(peak: float, steps: int) -> Any:
