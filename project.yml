@@ -47,7 +47,7 @@ directories: [assets, corpus, training, metrics, packages]
 workflows:
   all:
     [check, gazetteer, knowledge, corpus, train-weak, train-cft, refine, export, evaluate,
-     package, install]
+     package, install, verdict]
   compare:
     [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
      train-clean-small, evaluate-stages]
@@ -70,16 +70,21 @@ commands:
     help: Download the groups of sources in `fetch`, and say which sources are present
     script:
       - >-
-        python -m scripts.check_assets assets corpus/inventory.json corpus/code.txt
+        python -m scripts.check_assets assets corpus/inventory.json corpus/code
         --fetch "${vars.fetch}"
     no_skip: true
-    outputs: [corpus/inventory.json, corpus/code.txt]
+    # Each file in corpus/code is the digest of the code that one kind of step runs.
+    outputs:
+      [corpus/inventory.json, corpus/code/gazetteer, corpus/code/knowledge, corpus/code/corpus,
+       corpus/code/train, corpus/code/export, corpus/code/evaluate, corpus/code/teach,
+       corpus/code/distill, corpus/code/linker, corpus/code/shuffling, corpus/code/study,
+       corpus/code/compact-model]
 
   - name: gazetteer
     help: Merge the starter gazetteer, the name lists and assets/names.csv
     script:
       - python -m scripts.build_gazetteer assets assets/names.csv corpus/gazetteer.json
-    deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
+    deps: [corpus/code/gazetteer, corpus/inventory.json, assets/names.csv]
     outputs: [corpus/gazetteer.json]
 
   - name: knowledge
@@ -88,7 +93,7 @@ commands:
       - >-
         python -m spacy_pubent knowledge corpus/knowledge.json --names assets/names.csv
         --no-download --partial
-    deps: [corpus/inventory.json, corpus/code.txt, assets/names.csv]
+    deps: [corpus/code/knowledge, corpus/inventory.json, assets/names.csv]
     outputs: [corpus/knowledge.json]
 
   - name: check-starter
@@ -104,7 +109,7 @@ commands:
         --weak-words ${vars.weak_words} --aggregator ${vars.aggregator}
         --least-words ${vars.least_words}
     deps:
-      [corpus/inventory.json, corpus/code.txt, corpus/gazetteer.json, corpus/labels,
+      [corpus/code/corpus, corpus/inventory.json, corpus/gazetteer.json, corpus/labels,
        assets/sample.jsonl]
     outputs:
       [corpus/weak.spacy, corpus/clean.spacy, corpus/articles.spacy, corpus/clean-small.spacy,
@@ -119,7 +124,7 @@ commands:
         --output training/weak --paths.train ${vars.weak_corpus}
         --settings.epochs ${vars.weak_epochs}
     deps:
-      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
        "${vars.weak_corpus}"]
     outputs: [training/weak/model-last]
 
@@ -132,7 +137,7 @@ commands:
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer ${vars.gazetteer}
         --paths.start_from training/weak/model-last/pubent
     deps:
-      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
        corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
@@ -147,7 +152,7 @@ commands:
         --initialize.components.pubent.drop_layers ${vars.drop_layers}
         --components.pubent.window ${vars.served_window}
     deps:
-      ["${vars.config}", corpus/code.txt, "${vars.gazetteer}", corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
        corpus/articles.spacy, training/cft/model-last]
     outputs: [training/refined/model-last]
 
@@ -159,7 +164,7 @@ commands:
         --output training/clean --paths.train corpus/clean.spacy
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
        corpus/clean.spacy]
     outputs: [training/clean/model-last]
 
@@ -172,7 +177,7 @@ commands:
         --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/gazetteer.json
         --paths.start_from training/weak/model-last/pubent
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
        corpus/clean-small.spacy, training/weak/model-last]
     outputs: [training/cft-small/model-last]
 
@@ -184,7 +189,7 @@ commands:
         --output training/clean-small --paths.train corpus/clean-small.spacy
         --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/gazetteer.json
     deps:
-      ["${vars.config}", corpus/code.txt, corpus/gazetteer.json, corpus/dev.spacy,
+      [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
        corpus/clean-small.spacy]
     outputs: [training/clean-small/model-last]
 
@@ -195,21 +200,22 @@ commands:
         python -m scripts.export training/refined/model-last corpus/dev.jsonl corpus/inventory.json
         corpus/knowledge.json training/de_pubent ${vars.version} --most-loss ${vars.most_loss}
     deps:
-      [training/refined/model-last, corpus/dev.jsonl, corpus/inventory.json, corpus/knowledge.json,
-       corpus/code.txt]
+      [corpus/code/export, corpus/code/compact-model, training/refined/model-last, corpus/dev.jsonl,
+       corpus/inventory.json, corpus/knowledge.json]
     outputs: [training/de_pubent]
 
   - name: evaluate
-    help: Score the ruler, FT_w, CFT and the exported pipeline on dev and every test set
+    help: Score the ruler, FT_w, CFT, the exported pipeline and the compact model on dev and tests
     script:
       - >-
         python -m spacy_pubent evaluate corpus/dev.jsonl corpus/labels --output metrics/all
         --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
         --model FT_w=training/weak/model-last --model CFT=training/cft/model-last
-        --model de_pubent=training/de_pubent
+        --model de_pubent=training/de_pubent --model compact
     deps:
-      [corpus/inventory.json, corpus/labels, corpus/gazetteer.json, corpus/dev.jsonl,
-       training/weak/model-last, training/cft/model-last, training/de_pubent]
+      [corpus/code/evaluate, corpus/code/compact-model, corpus/inventory.json, corpus/labels,
+       corpus/gazetteer.json, corpus/dev.jsonl, training/weak/model-last, training/cft/model-last,
+       training/de_pubent]
     outputs: [metrics/all]
 
   - name: evaluate-stages
@@ -223,9 +229,9 @@ commands:
         --model CFT-3090=training/cft-small/model-last
         --model FT_c=training/clean/model-last --model CFT=training/cft/model-last
     deps:
-      [corpus/inventory.json, corpus/labels, corpus/gazetteer.json, corpus/dev.jsonl,
-       training/weak/model-last, training/cft/model-last, training/clean/model-last,
-       training/cft-small/model-last, training/clean-small/model-last]
+      [corpus/code/evaluate, corpus/inventory.json, corpus/labels, corpus/gazetteer.json,
+       corpus/dev.jsonl, training/weak/model-last, training/cft/model-last,
+       training/clean/model-last, training/cft-small/model-last, training/clean-small/model-last]
     outputs: [metrics/compare]
 
   - name: package
@@ -245,13 +251,21 @@ commands:
       - python -m scripts.smoke_test de_pubent
     deps: ["packages/de_pubent-${vars.version}/dist"]
 
+  - name: verdict
+    help: Print the F1 of de_pubent beside the compact model's, and say which to use
+    script:
+      - python -m scripts.compare_models metrics/all/scores.json
+    deps: [metrics/all]
+
   - name: teach
     help: Let the teacher label the open corpora
     script:
       - >-
         python -m scripts.teach ${vars.teacher} assets corpus/labels ${vars.taught}
         --words ${vars.teacher_words} --gpu-id ${vars.gpu_id}
-    deps: [corpus/inventory.json, corpus/labels, "${vars.teacher}"]
+    deps:
+      [corpus/code/teach, corpus/inventory.json, corpus/labels, "${vars.teacher}",
+       assets/sample.jsonl]
     outputs: ["${vars.taught}"]
 
   - name: train-compact
@@ -261,7 +275,7 @@ commands:
         python -m scripts.distill configs/compact.cfg ${vars.taught}
         corpus/gazetteer.json assets corpus/labels ${vars.compact} --gpu-id ${vars.gpu_id}
     deps:
-      [configs/compact.cfg, corpus/code.txt, corpus/inventory.json, corpus/gazetteer.json,
+      [corpus/code/distill, configs/compact.cfg, corpus/inventory.json, corpus/gazetteer.json,
        corpus/labels, assets/sample.jsonl, "${vars.taught}"]
     outputs: ["${vars.compact}"]
 
@@ -278,7 +292,7 @@ commands:
       - >-
         python -m scripts.linker train corpus/labels corpus/knowledge.json
         ${vars.ranker}
-    deps: [corpus/inventory.json, corpus/code.txt, corpus/labels, corpus/knowledge.json]
+    deps: [corpus/code/linker, corpus/inventory.json, corpus/labels, corpus/knowledge.json]
     outputs: ["${vars.ranker}"]
 
   - name: train-pairs
@@ -287,7 +301,7 @@ commands:
       - >-
         python -m scripts.linker train-pairs corpus/labels/train.jsonl corpus/knowledge.json
         training/pairs --encoder ${vars.small_encoder}
-    deps: [corpus/inventory.json, corpus/labels, corpus/knowledge.json]
+    deps: [corpus/code/linker, corpus/inventory.json, corpus/labels, corpus/knowledge.json]
     outputs: [training/pairs]
 
   - name: evaluate-links
@@ -339,7 +353,7 @@ commands:
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/bootstrapped --paths.train corpus/bootstrapped.spacy
         --settings.epochs ${vars.weak_epochs}
-    deps: ["${vars.config}", corpus/code.txt, corpus/dev.spacy, corpus/bootstrapped.spacy]
+    deps: [corpus/code/train, "${vars.config}", corpus/dev.spacy, corpus/bootstrapped.spacy]
     outputs: [training/bootstrapped/model-last]
 
   - name: evaluate-bootstrap
@@ -349,7 +363,9 @@ commands:
         python -m spacy_pubent evaluate corpus/dev.jsonl --output metrics/bootstrap
         --gpu-id ${vars.gpu_id} --model before=training/weak/model-last
         --model after=training/bootstrapped/model-last
-    deps: [corpus/dev.jsonl, training/weak/model-last, training/bootstrapped/model-last]
+    deps:
+      [corpus/code/evaluate, corpus/dev.jsonl, training/weak/model-last,
+       training/bootstrapped/model-last]
     outputs: [metrics/bootstrap]
 
   - name: audit-names
@@ -383,7 +399,7 @@ commands:
         python -m scripts.experiments.shuffling ${vars.study_encoder} metrics/paper
         --gpu-id ${vars.gpu_id}
         --sentences ${vars.shuffled_sentences} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
-    deps: [corpus/code.txt, corpus/weak.jsonl]
+    deps: [corpus/code/shuffling, corpus/weak.jsonl]
     outputs: [metrics/paper/shuffling.md]
 
   - name: study
@@ -394,7 +410,9 @@ commands:
         --gpu-id ${vars.gpu_id} --weak-epochs ${vars.study_weak_epochs}
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
-    deps: [corpus/code.txt, corpus/gazetteer.json, corpus/labels, corpus/weak.jsonl]
+    deps:
+      [corpus/code/study, corpus/gazetteer.json, corpus/labels, corpus/weak.jsonl,
+       corpus/inventory.json, assets/sample.jsonl]
     outputs: [metrics/paper/study-weak.md]
 
   - name: study-bootstrapped
@@ -406,7 +424,9 @@ commands:
         --folds ${vars.study_folds} --epochs ${vars.study_epochs} --rate ${vars.study_rate}
         --weak-sentences ${vars.study_weak_sentences} --clean-sentences ${vars.study_clean_sentences}
         --weak corpus/bootstrapped.jsonl
-    deps: [corpus/code.txt, corpus/gazetteer.json, corpus/labels, corpus/bootstrapped.jsonl]
+    deps:
+      [corpus/code/study, corpus/gazetteer.json, corpus/labels, corpus/bootstrapped.jsonl,
+       corpus/inventory.json, assets/sample.jsonl]
     outputs: [metrics/paper/study-bootstrapped.md]
 
   - name: curves

@@ -1,29 +1,49 @@
-"""Download what is missing, check the sources, and write an inventory for the later steps."""
+"""Download what is missing, check the sources, and write what the later steps depend on."""
 
 import hashlib
 from pathlib import Path
 
 import srsly
 
-import spacy_pubent
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.archives import read_members
 from spacy_pubent.files.catalogue import is_present, sources_of
 from spacy_pubent.files.downloads import download
+from spacy_pubent.files.hashes import file_hash
+from spacy_pubent.locations import COMPACT
+from spacy_pubent.training.digests import code_digest
 
 GROUPS = ("corpora", "names", "evaluation")
+_TRAINING = (
+    "spacy_pubent.pipeline.recognizer",
+    "spacy_pubent.pipeline.tokenizer",
+    "spacy_pubent.models.trainable",
+    "spacy_pubent.training.examples",
+    "spacy_pubent.training.schedules",
+)
+CODE = {
+    "gazetteer": ("scripts.build_gazetteer",),
+    "knowledge": ("spacy_pubent.cli.sources:knowledge",),
+    "corpus": ("scripts.build_corpus",),
+    "train": _TRAINING,
+    "export": ("scripts.export",),
+    "evaluate": ("spacy_pubent.cli.evaluate",),
+    "teach": ("scripts.teach",),
+    "distill": ("scripts.distill",),
+    "linker": ("scripts.linker",),
+    "shuffling": ("scripts.experiments.shuffling",),
+    "study": ("scripts.experiments.study",),
+}
+"""Where each kind of step begins. `spacy train` begins at what the configs name."""
 
 
-def package_digest() -> str:
-    """Steps depend on this, so that other rules or code never meet an older model."""
-    files = sorted(Path(spacy_pubent.__file__).parent.rglob("*"))
-    contents = (
-        path.read_bytes()
-        for path in files
-        if path.suffix in (".py", ".csv") or path.name == "ranker.json"
-    )
-    return hashlib.sha256(b"".join(contents)).hexdigest()
+def write_digests(folder: Path) -> None:
+    """Write a file for each kind of step, which project.yml lists among that step's `deps`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for step, roots in CODE.items():
+        (folder / step).write_text(code_digest(*roots))
+    (folder / "compact-model").write_text("\n".join(map(file_hash, sorted(COMPACT.iterdir()))))
 
 
 def fetch_what_is_missing(groups: list[str], assets: Path) -> None:
@@ -38,14 +58,13 @@ def fetch_what_is_missing(groups: list[str], assets: Path) -> None:
 
 def content_digest(name: str, assets: Path) -> str:
     """Hash a source's files, which also shows them whole. Weasel keeps a broken download."""
-    digest = hashlib.sha256()
-    for path, data in read_members(name, assets, pattern=".*"):
-        digest.update(path.encode() + data)
-    return digest.hexdigest()
+    members = read_members(name, assets, pattern=".*")
+    digests = sorted(hashlib.sha256(path.encode() + data).digest() for path, data in members)
+    return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
 def main(assets: Path, inventory: Path, code: Path, fetch: str = "") -> None:
-    code.write_text(package_digest())
+    write_digests(code)
     fetch_what_is_missing(fetch.split(), assets)
     present, absent = {}, {}
     for source in (source for group in GROUPS for source in sources_of(group)):

@@ -177,11 +177,12 @@ def test_all_says_what_it_used_and_ends_with_a_working_model(log):
     assert "gnad, tagesschau, trends, ntrex. To get them, run `pubent fetch evaluation`" in log
     assert re.search(r"POLITICIAN +\S+ +Bundeskanzler Olaf Scholz = Olaf Scholz", log)
     assert 'Ready: spacy.load("de_pubent")' in log
+    assert re.search(r"German tests .+ de_pubent [\d.]+, compact [\d.]+", log)
 
 
 def test_the_report_scores_every_stage_and_names_what_is_absent(project, log):
     scores = srsly.read_json(project / "metrics/all/scores.json")
-    assert list(scores["systems"]) == ["ruler", "FT_w", "CFT", "de_pubent"]
+    assert list(scores["systems"]) == ["ruler", "FT_w", "CFT", "de_pubent", "compact"]
     weak, exported = (scores["systems"][n]["test-wikinews"]["micro"] for n in ("FT_w", "de_pubent"))
     assert exported["support"] > 100
     assert exported["f1"] > max(0.6, weak["f1"])

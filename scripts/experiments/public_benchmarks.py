@@ -10,9 +10,11 @@ import spacy
 from spacy.language import Language
 
 from scripts.experiments.published_corpora import PublishedCorpus
+from spacy_pubent.files.catalogue import catalogue
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.training.digests import code_digest
 from spacy_pubent.training.fitting import Schedule, fit, kept, untrained
 from spacy_pubent.training.sampling import cut_passages
 
@@ -40,7 +42,7 @@ class Benchmark:
 
 
 class Benchmarks:
-    """Runs benchmarks, and caches first stages and scores in `folder` by their settings."""
+    """Runs benchmarks, and caches first stages and scores in `folder` by settings and code."""
 
     def __init__(self, config: Mapping[str, Any], assets: Path, folder: Path) -> None:
         self.assets, self.folder = assets, folder
@@ -62,7 +64,7 @@ class Benchmarks:
         """For each seed, the F1 on the dev splits, on each test split, and on all of those."""
         benchmark = self.benchmarks[name]
         for seed in range(benchmark.seeds):
-            tests = [asdict(self.corpora[test]) for test in benchmark.tests]
+            tests = [self._described(test) for test in benchmark.tests]
             scoring = tests, benchmark.average, benchmark.balance, benchmark.threshold
             key = self._key(benchmark, benchmark.stages, seed, scoring)
             path = self.folder / f"{key}.json"
@@ -73,12 +75,14 @@ class Benchmarks:
             yield json.loads(path.read_text())
 
     def _key(self, benchmark: Benchmark, stages: list[Stage], *rest: object) -> str:
-        corpora = [asdict(self.corpora[name]) for stage in stages for name in stage.corpora]
-        return text_hash(
-            json.dumps(
-                [benchmark.encoder, benchmark.frozen_layers, [*map(asdict, stages)], corpora, *rest]
-            )
-        )
+        corpora = [self._described(name) for stage in stages for name in stage.corpora]
+        training = benchmark.encoder, benchmark.frozen_layers, [*map(asdict, stages)], corpora
+        return text_hash(json.dumps([code_digest(f"{__name__}:Benchmarks"), *training, *rest]))
+
+    def _described(self, name: str) -> dict[str, Any]:
+        """A corpus's settings, and the commit that fixes its text."""
+        corpus = self.corpora[name]
+        return asdict(corpus) | {"commit": catalogue()[corpus.source].commit}
 
     def _read(self, names: list[str], split: str) -> list[Passage]:
         return [p for name in names for p in self.corpora[name].read(split, self.assets)]

@@ -24,6 +24,7 @@ from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.bootstrap.folds import Recipe, fold_of, train_clean, train_weak
 from spacy_pubent.training.corpora import clean_corpus
+from spacy_pubent.training.digests import code_digest
 from spacy_pubent.training.fitting import untrained
 from spacy_pubent.training.sampling import sentence_sample
 from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
@@ -69,10 +70,13 @@ def cross_validate(
     """Score the systems with each fold held out of both stages. Finished folds are cached."""
     figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     cache.mkdir(parents=True, exist_ok=True)
+    code = code_digest("scripts.experiments.study:_score_fold")
     for fold in range(folds):
         sets = {"held-out fold": [p for p in clean if fold_of(p, folds) == fold], **tests}
         kept = [[p for p in corpus if fold_of(p, folds) != fold] for corpus in (weak, clean)]
-        decisive = repr((asdict(recipe), kept, sets)) + rules.knowledge.to_gazetteer().decode()
+        decisive = (
+            repr((code, asdict(recipe), kept, sets)) + rules.knowledge.to_gazetteer().decode()
+        )
         path = cache / f"{text_hash(decisive)}.json"
         if not path.exists():
             write_json(path, _score_fold(recipe, kept[0], kept[1], sets, rules))

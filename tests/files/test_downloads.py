@@ -99,7 +99,7 @@ def test_a_broken_transfer_is_tried_again(server, source, tmp_path, monkeypatch)
 
 def test_the_project_goes_on_without_a_download(server, source, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(check_assets, "sources_of", lambda group: [source])
-    paths = tmp_path / "assets", tmp_path / "inventory.json", tmp_path / "code.txt"
+    paths = tmp_path / "assets", tmp_path / "inventory.json", tmp_path / "code"
     server.faults = ["login"]
     check_assets.main(*paths, fetch="corpora")
     assert "Using: the starter gazetteer, the sample corpus\n" in capsys.readouterr().out

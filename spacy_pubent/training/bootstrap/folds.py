@@ -18,6 +18,7 @@ from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.augmentation.variants import Augmentation, Chances
+from spacy_pubent.training.digests import code_digest
 from spacy_pubent.training.fitting import Schedule, fit, untrained
 
 
@@ -54,13 +55,14 @@ def train_clean(nlp: Language, recipe: Recipe, clean: Sequence[Passage], rules: 
 
 
 class Folds:
-    """Trains models to predict passages, and caches that in `folder` by a hash of the inputs."""
+    """Trains models to predict passages, and caches that in `folder` by its inputs and code."""
 
     def __init__(
         self, recipes: Sequence[Recipe], clean: Sequence[Passage], rules: Rules, folder: Path
     ) -> None:
         self.recipes, self.clean, self.rules, self.folder = recipes, clean, rules, folder
-        self._base = text_hash(repr(clean) + rules.knowledge.to_gazetteer().decode())
+        code = code_digest(f"{__name__}:Folds")
+        self._base = text_hash(code + repr(clean) + rules.knowledge.to_gazetteer().decode())
 
     def labels(self, weak: Sequence[Passage]) -> list[str]:
         return labels_in([*weak, *self.clean])
