@@ -16,7 +16,6 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs, sentence_starts
 from spacy_pubent.text.words import split_words
 
-_MOST_DOCUMENTS = 4000
 _LONGEST_DOCUMENT = 20_000
 _WORDS_PER_PASSAGE = 70
 _WORDS_OF_AN_ARTICLES_PART = 170
@@ -36,19 +35,31 @@ def free_documents(source: str, assets: Path, held_out: set[str]) -> Iterator[tu
             yield address, text
 
 
+def first_by_hash(
+    documents: Iterable[tuple[Address, str]], words: int
+) -> list[tuple[Address, str]]:
+    """The documents with the lowest hashes that have `words` words together, in that order.
+
+    The archive's order has no say, and a further document displaces only the last ones.
+    """
+    heap: list[tuple[int, int, int, Address, str]] = []
+    for number, (address, text) in enumerate(documents):
+        rank = int(text_hash(f"{address.path}:{address.record}"), 16)
+        size = len(text.split())
+        heapq.heappush(heap, (-rank, size, number, address, text))
+        words -= size
+        while heap and words + heap[0][1] <= 0:
+            words += heapq.heappop(heap)[1]
+    return [(address, text) for *_, address, text in sorted(heap, reverse=True)]
+
+
 def unlabelled_documents(
     source: str, assets: Path, held_out: set[str], words: int
-) -> Iterator[Passage]:
+) -> list[Passage]:
     """A fixed pseudo-random choice of about `words` words from one corpus."""
-    documents = (
-        Passage(text[:_LONGEST_DOCUMENT], document=address.document)
-        for address, text in free_documents(source, assets, held_out)
-    )
-    for document in heapq.nsmallest(_MOST_DOCUMENTS, documents, lambda d: text_hash(d.document)):
-        if words <= 0:
-            return
-        words -= len(document.text.split())
-        yield document
+    free = free_documents(source, assets, held_out)
+    chosen = first_by_hash(((address, text[:_LONGEST_DOCUMENT]) for address, text in free), words)
+    return [Passage(text, document=address.document) for address, text in chosen]
 
 
 def cut_passages(document: Passage, words: int = _WORDS_PER_PASSAGE) -> Iterator[Passage]:
@@ -93,8 +104,7 @@ def joined(passages: Sequence[Passage]) -> tuple[Passage, list[int]]:
 
 def balanced_sample(passages: Iterable[Passage], words: int, seed: int = 0) -> list[Passage]:
     """Keep drawing a passage for the class that has the fewest mentions so far."""
-    shuffled = list(passages)
-    Random(seed).shuffle(shuffled)
+    shuffled = sorted(passages, key=lambda passage: text_hash(f"{seed}{passage.text}"))
     pools: dict[str, list[int]] = defaultdict(list)
     for number, passage in enumerate(shuffled):
         for label in sorted({mention.label for mention in passage.mentions}) or [""]:

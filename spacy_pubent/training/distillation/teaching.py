@@ -12,7 +12,7 @@ from spacy.util import minibatch
 
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.catalogue import is_present
-from spacy_pubent.labels.open_corpora import Address
+from spacy_pubent.labels.open_corpora import SINGLE_SENTENCES, Address
 from spacy_pubent.models.batches import Batch, groups_of
 from spacy_pubent.models.decoding import candidates
 from spacy_pubent.models.tagging import WordTagger
@@ -20,7 +20,7 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.text.sentences import sentence_runs
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.corpora import CleanCorpus
-from spacy_pubent.training.sampling import free_documents, joined
+from spacy_pubent.training.sampling import first_by_hash, free_documents, joined
 
 Excerpt = tuple[Address, int, Passage]
 
@@ -41,11 +41,13 @@ _CHANCE_BONUS = 1.5
 
 
 def _excerpts(source: str, assets: Path, clean: CleanCorpus, words: int) -> Iterator[Excerpt]:
-    """The first `words` words of a corpus that have no clean labels and are not held out."""
+    """Up to about `words` words of a corpus that have no clean labels and are not held out."""
     labelled: dict[str, str] = {}
     for passage in clean.train:
         labelled[passage.document] = labelled.get(passage.document, "") + passage.text
-    for address, text in free_documents(source, assets, clean.held_out):
+    free = free_documents(source, assets, clean.held_out)
+    # The files of single sentences are pinned one by one, and so the same for everybody.
+    for address, text in free if source in SINGLE_SENTENCES else first_by_hash(free, words):
         if words <= 0:
             return
         split = split_words(text)
@@ -78,10 +80,14 @@ def choose_excerpts(rules: Rules, clean: CleanCorpus, assets: Path, words: int) 
                 {tuple(split.forms[m.start : m.end]) for m in rules.apply(split).matches}
             )
         counts = Counter(form for forms in matched for form in forms)
+        chances = [
+            (random if source in SINGLE_SENTENCES else Random(passage.text)).random()
+            for _, _, passage in pool
+        ]
         queue = [
             (
                 -sum(1 / sqrt(counts[form]) for form in sorted(forms))
-                - _CHANCE_BONUS * random.random() ** 4,
+                - _CHANCE_BONUS * chances[n] ** 4,
                 n,
             )
             for n, forms in enumerate(matched)
