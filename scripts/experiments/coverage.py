@@ -36,7 +36,7 @@ _PASSAGES = 6
 
 
 @dataclass(frozen=True)
-class Corpus:
+class SimulatedCorpus:
     passages: NDArray[np.int64]
     """How many each document has."""
     mentions: NDArray[np.int64]
@@ -46,7 +46,7 @@ class Corpus:
     """By passage and figure, the numerator and the denominator."""
 
 
-def simulated(random: Generator, documents: int = 20_000, errors: float = 1.0) -> Corpus:
+def simulated(random: Generator, documents: int = 20_000, errors: float = 1.0) -> SimulatedCorpus:
     """`errors` scales the model's rates of error."""
     length, hardness = random.lognormal(0, 0.6, documents), random.gamma(2, errors / 2, documents)
     is_political = random.random(documents) < 0.8
@@ -73,7 +73,7 @@ def simulated(random: Generator, documents: int = 20_000, errors: float = 1.0) -
     politicians = np.bincount(document[person][is_found], minlength=documents)
     others = random.poisson(0.3 + 0.7 * politicians)
     counts = (_counted(side, passages.sum()) for side in (true, found.filter(is_found)))
-    return Corpus(passages, politicians + others, *counts)
+    return SimulatedCorpus(passages, politicians + others, *counts)
 
 
 def _mentions(passage: NDArray, party: NDArray, is_woman: NDArray, speaks: NDArray) -> pa.Table:
@@ -98,7 +98,9 @@ def _counted(mentions: pa.Table, passages: int) -> NDArray[np.float64]:
     return sums
 
 
-def corrected(corpus: Corpus, random: Generator, size: int, coded: int) -> Iterator[NDArray]:
+def corrected(
+    corpus: SimulatedCorpus, random: Generator, size: int, coded: int
+) -> Iterator[NDArray]:
     """Without end, each figure's estimate and interval from the first `coded` of a new sample."""
     strata = stratify([""] * len(corpus.mentions), corpus.mentions, size)
     counts = allocate(strata, corpus.mentions, size)
@@ -132,18 +134,18 @@ def corrected(corpus: Corpus, random: Generator, size: int, coded: int) -> Itera
         )
 
 
-def truth_of(corpus: Corpus) -> NDArray[np.float64]:
+def truth_of(corpus: SimulatedCorpus) -> NDArray[np.float64]:
     return np.divide(*corpus.true.sum(axis=0).T)
 
 
-def coverage(corpus: Corpus, size: int, coded: int, draws: int) -> tuple[NDArray, NDArray]:
+def coverage(corpus: SimulatedCorpus, size: int, coded: int, draws: int) -> tuple[NDArray, NDArray]:
     """For each figure, the share of intervals that cover the truth, and their mean width."""
     samples, truth = corrected(corpus, np.random.default_rng(size), size, coded), truth_of(corpus)
     _, low, high = np.array([next(samples) for _ in range(draws)]).T
     return ((truth >= low.T) & (truth <= high.T)).mean(axis=0), (high - low).mean(axis=1)
 
 
-def uncorrected(corpus: Corpus) -> tuple[NDArray, NDArray, NDArray]:
+def uncorrected(corpus: SimulatedCorpus) -> tuple[NDArray, NDArray, NDArray]:
     """The figures with their intervals as a summary gives them."""
     y, x = np.add.reduceat(corpus.found, np.cumsum(corpus.passages) - corpus.passages).T
     sums = (values.sum(axis=1) for values in (y, x, y * y, x * y, x * x, x > 0))

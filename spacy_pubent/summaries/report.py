@@ -25,7 +25,7 @@ _COUNTRIES = {"DE": "Germany", "AT": "Austria", "CH": "Switzerland", POOLED: "al
 _BY_DOCUMENTS = [("documents", "descending"), ("mentions", "descending")]
 
 
-class Correction(Protocol):
+class CorrectedCounts(Protocol):
     """Shares that a coded sample has corrected, as `validation.shares` gives them."""
 
     @property
@@ -59,7 +59,7 @@ def country_name(code: str) -> str:
     return _COUNTRIES.get(code, code)
 
 
-def render_report(visibility: Visibility, store: Store, correction: Correction | None) -> str:
+def render_report(visibility: Visibility, store: Store, correction: CorrectedCounts | None) -> str:
     population, country = visibility.population, visibility.country
     whole, manifest = population.groups(), store.manifest()
     parties = visibility.parties(whole)
@@ -125,7 +125,7 @@ def _leading_actors(actors: pa.Table, country: str) -> dict[str, list[Row]]:
 
 
 def _corrected(
-    correction: Correction, country: str, parties: dict[str, list[Row]]
+    correction: CorrectedCounts, country: str, parties: dict[str, list[Row]]
 ) -> dict[str, list[Row]]:
     """By title, the corrected rows of the parties and genders that the report shows."""
     table = correction.table.filter(_is(group="all", country=country))

@@ -18,7 +18,7 @@ from spacy_pubent.summaries.counting import CountingRules
 from spacy_pubent.summaries.document_tables import Parts, document_tables, in_parts
 from spacy_pubent.summaries.measures import FACTS, country_of_run
 from spacy_pubent.summaries.occurrences import COLUMNS
-from spacy_pubent.summaries.report import Correction, country_name, render_report
+from spacy_pubent.summaries.report import CorrectedCounts, country_name, render_report
 from spacy_pubent.summaries.visibility import Visibility
 
 FORMAT_VERSION = 2
@@ -40,7 +40,7 @@ def summarize(
     output: Path,
     rules: CountingRules,
     table_format: str,
-    correction: Correction | None = None,
+    correction: CorrectedCounts | None = None,
 ) -> list[str]:
     """Write a summary in place of an earlier one in `output`. Return what the user should know."""
     check_table_format(table_format)
@@ -71,7 +71,9 @@ def summarize(
     return list(_notices(visibility))
 
 
-def _tables(visibility: Visibility, correction: Correction | None) -> Iterator[tuple[str, Parts]]:
+def _tables(
+    visibility: Visibility, correction: CorrectedCounts | None
+) -> Iterator[tuple[str, Parts]]:
     """The largest first, so that they are written while the others are counted."""
     yield from document_tables(visibility)
     for name, table in visibility.tables():
