@@ -29,7 +29,7 @@ from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.context import Context, PairScorer
 from spacy_pubent.linking.coreference import Cast, Person
 from spacy_pubent.linking.descriptions import Descriptions
-from spacy_pubent.linking.lexicon import Lexicon
+from spacy_pubent.linking.lexicon import SINGULAR, Lexicon
 from spacy_pubent.linking.mention_parser import MentionParser
 from spacy_pubent.linking.neighbours import BRACKET, Reference, read_reference
 from spacy_pubent.linking.ranker import Ranker, Ranking
@@ -39,7 +39,7 @@ from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention, Passage
 _REMEMBERED = 50_000
 _VISIBLE_CANDIDATES = 5
 _LONGEST_MENTION = 300
-_DEFINITE = ("der", "die", "dem", "des", "address")
+_SINGLE = ("der", "die", "dem", "des", "address", "indefinite")
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,8 +227,10 @@ def _unnamed_link(reference: Reference, ranking: Ranking[Person | Actor], contex
     nobody.add(reference)
     inference.settle_country(nobody, context)
     party = inference.stated_party(nobody.parties or nobody.likely_parties, nobody.country, context)
-    is_one = not reference.is_plural and reference.determiner in _DEFINITE
-    gender = reference.gender if is_one or reference.parts.gender == "f" else ""
+    # The masculine of several may include women, so the feminine alone would bias their share.
+    is_one = reference.is_predicate or reference.determiner in _SINGLE
+    is_one = reference.parts.number == SINGULAR or is_one and not reference.is_plural
+    gender = reference.gender if is_one else ""
     return Link(None, False, party, gender, nobody.country, candidates)
 
 

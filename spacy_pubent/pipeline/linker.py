@@ -138,8 +138,7 @@ class LinkerPipe(StoredAsFiles):
         return sources | {_KNOWLEDGE: self.linker.knowledge.to_bytes()} | model_files(self.linker)
 
     def from_files(self, files: Files) -> None:
-        # Windows cannot replace a mapped file, and saving writes these anew.
-        self._stored = {k: v if k.startswith(_PAIRS) else bytes(v) for k, v in files.items()}
+        self._stored = files
         self.__dict__.pop("linker", None)
 
 

@@ -47,9 +47,9 @@ def test_each_passage_is_linked_at_its_date_and_in_its_country(tmp_path):
     ]
     labels = tmp_path / "labels.jsonl"
     labels.write_text("\n".join(map(json.dumps, passages)), encoding="utf-8")
-    report = evaluate_models([labels], ["compact"], tmp_path, None, -1)
+    report = evaluate_models([labels], ["ruler"], tmp_path, None, -1)
     report.write(tmp_path / "report")
-    assert report.rows["compact"]["labels"].score().f1 == pytest.approx(2 / 3)
+    assert report.rows["ruler"]["labels"].score().f1 == pytest.approx(2 / 3)
     with (tmp_path / "report" / "errors.csv").open(encoding="utf-8-sig") as file:
         [error] = (row for row in csv.DictReader(file) if row["labelled_fact"])
     assert (error["kind"], error["predicted_fact"]) == ("wrong party", "BSW")

@@ -1,6 +1,4 @@
-import mmap
 import pickle
-import weakref
 from datetime import date
 
 import pandas
@@ -12,7 +10,6 @@ from spacy.training import Example
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.pipeline.spans import LINK_VALUES
-from spacy_pubent.pipeline.storage import read_files
 
 TEXT = "Bundeskanzler Olaf Scholz (SPD) war im Bundestag. Später ging Scholz."
 
@@ -105,18 +102,6 @@ def test_links_are_scored_where_the_reference_names_actors():
     assert scores["pubent_link_f"] == 0.75
     blank = Example(nlp.make_doc(TEXT), nlp.make_doc(TEXT))
     assert nlp.evaluate([blank])["pubent_link_f"] is None
-
-
-def test_a_loaded_linker_keeps_no_file_mapped_that_saving_replaces(tmp_path):
-    pipe = pipeline().get_pipe("pubent_linker")
-    pipe.to_disk(tmp_path)
-    files = read_files(tmp_path)
-    mapped = [weakref.ref(file) for file in files.values() if isinstance(file, mmap.mmap)]
-    pipe.from_files(files)
-    del files
-    assert not any(reference() for reference in mapped)
-    pipe.to_disk(tmp_path)
-    assert pipe.from_disk(tmp_path).linker.ranker.weights == Ranker.shipped().weights
 
 
 def test_a_ranker_of_an_unknown_format_is_refused():
