@@ -116,6 +116,7 @@ commands:
        corpus/dev.spacy, corpus/weak.jsonl, corpus/dev.jsonl, metrics/corpus.md]
 
   # Without the gazetteer's hints, which would give the weak labels away.
+  # Weasel joins two variables that stand next to each other in a list into one string.
   - name: train-weak
     help: Train on the weak labels (FT_w)
     script:
@@ -124,7 +125,7 @@ commands:
         --output training/weak --paths.train ${vars.weak_corpus}
         --settings.epochs ${vars.weak_epochs}
     deps:
-      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
+      ["${vars.config}", corpus/code/train, "${vars.gazetteer}", corpus/dev.spacy,
        "${vars.weak_corpus}"]
     outputs: [training/weak/model-last]
 
@@ -137,7 +138,7 @@ commands:
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer ${vars.gazetteer}
         --paths.start_from training/weak/model-last/pubent
     deps:
-      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
+      ["${vars.config}", corpus/code/train, "${vars.gazetteer}", corpus/dev.spacy,
        corpus/clean.spacy, training/weak/model-last]
     outputs: [training/cft/model-last]
 
@@ -152,7 +153,7 @@ commands:
         --initialize.components.pubent.drop_layers ${vars.drop_layers}
         --components.pubent.window ${vars.served_window}
     deps:
-      [corpus/code/train, "${vars.config}", "${vars.gazetteer}", corpus/dev.spacy,
+      ["${vars.config}", corpus/code/train, "${vars.gazetteer}", corpus/dev.spacy,
        corpus/articles.spacy, training/cft/model-last]
     outputs: [training/refined/model-last]
 

@@ -17,6 +17,7 @@ from pathlib import Path
 
 _PACKAGES = ("spacy_pubent", "scripts")
 _NO_PLUGINS = ("console_scripts", "spacy_displacy_colors")
+_NOT_ON_IMPORT = ("TYPE_CHECKING", "__name__ == '__main__'")
 _ON_IMPORT = ""
 """Stands for a module's statements that define no name."""
 
@@ -50,8 +51,8 @@ def _definitions(path: Path) -> dict[str, list[ast.stmt]]:
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
             used = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
             names = [node.id for node in used if isinstance(node.ctx, ast.Store)]
-        elif isinstance(statement, ast.If) and "__main__" in ast.dump(statement.test):
-            names = ["__main__"]
+        elif isinstance(statement, ast.If) and ast.unparse(statement.test) in _NOT_ON_IMPORT:
+            names = [f"if {ast.unparse(statement.test)}"]
         for name in names or [_ON_IMPORT]:
             found[name].append(statement)
     return dict(found)

@@ -74,6 +74,11 @@ def test_a_step_depends_on(step, file):
     assert PACKAGE / file in project_code().files(*CODE[step])
 
 
+def test_no_step_depends_on_the_summaries():
+    files = project_code().files(*(root for roots in CODE.values() for root in roots))
+    assert not [path for path in files if path.is_relative_to(PACKAGE / "summaries")]
+
+
 def test_some_code_names_every_data_file():
     code = project_code()
     assert set(PACKAGE.glob("*/data/*")) <= code.files(*code.modules)
