@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from spacy_pubent.actors.facts import Facts, parse_facts, parse_gender
+from spacy_pubent.actors.name_columns import name_rows
 from spacy_pubent.errors import PubentError, refuse
 from spacy_pubent.files.opening import MISDECODED
-from spacy_pubent.files.tables import Row, cell_values, read_table, tidy
+from spacy_pubent.files.tables import Row, cell_values, tidy
 from spacy_pubent.text.mentions import LABELS, PEOPLE, standard_label
 from spacy_pubent.text.words import split_words
 
@@ -46,7 +47,7 @@ def read_names_file(
     bad_rows = [] if faults is None else faults
     added: list[Actor] = []
     removed: dict[str, int] = {}
-    for number, row in read_table(path, "name"):
+    for number, row in name_rows(path):
         if "same_as" in row:
             raise PubentError(f"{path} is an actor sheet. Give it to `pubent relink` with its run.")
         try:

@@ -58,3 +58,10 @@ def test_removing_an_actor_or_one_alias(tmp_path):
 def test_removing_an_unknown_name_is_an_error(tmp_path):
     with pytest.raises(PubentError, match="row 3: 'Scholtz' is not in the gazetteer"):
         read(tmp_path, "name,action\nAmt,remove\nScholtz,remove\n")
+
+
+def test_german_columns_are_read_and_unknown_ones_named(tmp_path):
+    content = "Name;Klasse;Partei;Geschlecht;Wahlkreis\nJörg Müßig;POLITIKER;SPD;m;Kiel\n"
+    with pytest.warns(UserWarning, match="not read: wahlkreis"):
+        [actor] = read(tmp_path, content)
+    assert (actor.gender, actor.facts.parties[0].name) == ("m", "SPD")

@@ -3,6 +3,10 @@
 import pandas
 import pytest
 
+from spacy_pubent.errors import PubentError
+from spacy_pubent.runs.relinking import documents_of
+from spacy_pubent.runs.store import Store
+
 TABLE = """id;Datum;Medium;Text;Notiz
 1;03.03.2021;taz;"<p>Olaf Scholz lobte die Gr&uuml;nen.</p>";
 2;gestern;taz;Die SPD tagt.;
@@ -70,3 +74,13 @@ def test_each_account_keeps_its_retweet(pubent, folder, read_csv):
     assert pubent("summarize", "run", "--by", "screen_name") == 0
     groups = read_csv(folder / "run/summary/groups.csv")
     assert [(row["screen_name"], row["documents"]) for row in groups] == [("a", "1"), ("b", "1")]
+
+
+def test_a_run_whose_texts_are_now_read_differently_says_so(pubent, folder):
+    (folder / "m.csv").write_text("id,text\n1,<p>Heute</p><p>Olaf Scholz</p>\n")
+    assert pubent("annotate", "m.csv", "--model", "ruler", "--verbatim", "--output", "run") == 0
+    assert [d.texts["text"][:3] for d in documents_of(Store(folder / "run"))] == ["<p>"]
+    manifest = folder / "run/manifest.json"
+    manifest.write_text(manifest.read_text().replace('"verbatim": true', '"verbatim": false'))
+    with pytest.raises(PubentError, match="reads the document '1' differently"):
+        list(documents_of(Store(folder / "run")))
