@@ -37,6 +37,11 @@ def without_qualifier(name: str) -> str:
     return name.rpartition(" (")[0] or name if name.endswith(")") else name
 
 
+def is_of_an_actor_sheet(row: Row) -> bool:
+    """Whether a row has the columns that `pubent actors` writes, and is no plain list's."""
+    return len(row.keys() & {"same_as", "listed", "key", "mentions"}) > 1
+
+
 def read_names_file(
     path: Path, faults: list[str] | None = None
 ) -> tuple[list[Actor], dict[str, int]]:
@@ -48,7 +53,7 @@ def read_names_file(
     added: list[Actor] = []
     removed: dict[str, int] = {}
     for number, row in name_rows(path):
-        if "same_as" in row:
+        if is_of_an_actor_sheet(row):
             raise PubentError(f"{path} is an actor sheet. Give it to `pubent relink` with its run.")
         try:
             action = row.get("action", "").casefold() or "add"

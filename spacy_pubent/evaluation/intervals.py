@@ -173,13 +173,17 @@ class Design:
             # few documents show it, and by a part of one more large error. Both constants were
             # chosen in simulation.
             variance *= 1 + 2 / (np.count_nonzero(self.expanded(in_part)) + 1)
-            error = self._large_error(np.abs(in_part) + np.abs(in_whole - in_part))
+            error = self._large_error(np.abs(in_part) + np.abs(in_whole - in_part), part.found)
             variance += 0.3 * (max(share, 1 - share) * error) ** 2
         margin = Z * variance**0.5 / base
         return Estimate(share, max(share - margin, 0), min(share + margin, 1))
 
-    def _large_error(self, errors: Variable) -> float:
-        """The errors' mean size, weighted by their part in the variance; at least one mention."""
-        sizes = self.expanded(errors)
-        one_mention = self._expansions.mean()
-        return float(max((sizes**3).sum() / max((sizes**2).sum(), 1e-12), one_mention))
+    def _large_error(self, errors: Variable, found: Variable) -> float:
+        """The errors' mean size, weighted by their part in the variance.
+
+        Where hardly any was seen, it is the size of losing all that was `found` in one document.
+        """
+        sizes, counts = self.expanded(errors), self.expanded(found)
+        typical = (sizes**3).sum() / max((sizes**2).sum(), 1e-12)
+        one_document = counts.sum() / max(np.count_nonzero(counts), 1)
+        return float(max(typical, one_document, self._expansions.mean()))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from spacy_pubent.actors.actor import is_of_an_actor_sheet
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.exports import from_text, workbook, write_cells
 from spacy_pubent.files.tables import Row, read_table, tidy
@@ -113,17 +114,14 @@ class SheetRow:
 
 def is_actor_sheet(path: Path) -> bool:
     """Whether a file given as --names is an actor sheet, and not a plain list of names."""
-    try:
-        next(read_table(path, "same_as"), None)
-    except PubentError:
-        return False
-    return True
+    _, first = next(read_table(path, "name"), (0, {}))
+    return is_of_an_actor_sheet(first)
 
 
 def read_actor_sheet(path: Path, faults: list[str]) -> Iterator[SheetRow]:
     """The rows that the user changed, in XLSX or CSV. Any that cannot be read go to `faults`."""
     is_exact, seen = path.suffix.lower() == ".xlsx", dict[str, int]()
-    for number, written in read_table(path, "same_as"):
+    for number, written in read_table(path, "name"):
         if "key" not in written:
             raise PubentError(
                 f"{path} has lost its column 'key'. Restore it, or write a new sheet."
@@ -162,7 +160,7 @@ def _row(place: str, cells: Row, is_exact: bool) -> SheetRow:
     action = cells.get("action", "").casefold()
     if action not in ("", DROP, MERGE):
         raise PubentError(f"unknown action '{cells['action']}'. Write {DROP} or {MERGE}.")
-    return SheetRow(place, Identity(label, name, actor_id), action, cells["same_as"], edits)
+    return SheetRow(place, Identity(label, name, actor_id), action, cells.get("same_as", ""), edits)
 
 
 def _is_unchanged(before: str, after: str, is_exact: bool) -> bool:

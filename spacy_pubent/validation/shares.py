@@ -73,31 +73,27 @@ def corrected_shares(
 
 def _rows(design: Design, tallies: Tallies, facts: list[str]) -> Iterator[dict[str, object]]:
     """The figures that rest on coded facts. Countries and items come in order of their mentions."""
-    for name, measure in MEASURES.items():
-        if not {"actor", measure.fact} <= set(facts):
-            continue
+    measures = (name for name, m in MEASURES.items() if {"actor", m.fact} <= set(facts))
+    for measure in measures:
         wholes = {
             country: reduce(add, items.values())
-            for (key, country, counted), items in tallies.items()
-            if (key, counted) == (name, "mentions")
+            for (name, country, counted), items in tallies.items()
+            if (name, counted) == (measure, "mentions")
         }
-        for country, whole in sorted(wholes.items(), key=lambda kv: (-kv[1].corpus, kv[0])):
-            mentions, speaking = (tallies[name, country, n] for n in ("mentions", "speaking"))
+        for country, whole in _largest_first(wholes):
+            speaking = tallies[measure, country, "speaking"]
             has_roles = "role" in facts and any(count.corpus for count in speaking.values())
-            for item, count in sorted(mentions.items(), key=lambda kv: (-kv[1].corpus, kv[0])):
-                if not (count.corpus or design.total(count.coded)):
-                    continue
-                figures = {"share": (count, whole)}
-                if has_roles:
-                    figures["standing"] = speaking[item], count
-                for figure, (part, base) in figures.items():
-                    if row := _figure(design, part, base):
-                        yield {
-                            "measure": name,
-                            "country": country,
-                            "item": item,
-                            "figure": figure,
-                        } | row
+            for item, count in _largest_first(tallies[measure, country, "mentions"]):
+                key = {"measure": measure, "country": country, "item": item}
+                is_present = count.corpus or design.total(count.coded)
+                if is_present and (share := _figure(design, count, whole)):
+                    yield key | {"figure": "share"} | share
+                if has_roles and (standing := _figure(design, speaking[item], count)):
+                    yield key | {"figure": "standing"} | standing
+
+
+def _largest_first(counts: dict[str, Count]) -> list[tuple[str, Count]]:
+    return sorted(counts.items(), key=lambda entry: (-entry[1].corpus, entry[0]))
 
 
 def _figure(design: Design, part: Count, base: Count) -> dict[str, object] | None:

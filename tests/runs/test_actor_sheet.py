@@ -59,9 +59,9 @@ def sheet_rows(path):
 def edit(pubent, study):
     """Write a run's sheet, change the rows with these names, and give it to `relink`."""
 
-    def run(edits, source="run", output="new"):
+    def run(edits, source="run", output="new", *options):
         path = study / f"{output}.xlsx"
-        assert pubent("actors", source, "--output", path) == 0
+        assert pubent("actors", source, "--output", path, *options) == 0
         book = openpyxl.load_workbook(path)
         columns = [cell.value for cell in book.active[1]]
         for cells in book.active.iter_rows(2):
@@ -238,3 +238,13 @@ def test_all_bad_rows_of_a_plain_list_are_named_at_once(pubent, study):
 def test_likely_duplicates(label, name, other, is_likely):
     actors = [RunActor(Identity(label, written), 0, 1) for written in (name, other)]
     assert likely_duplicates(actors) == ({actors[1].identity: actors[0]} if is_likely else {})
+
+
+@pytest.mark.parametrize("run", ["run", "run-without-text"])
+def test_a_run_of_the_first_release_is_corrected(edit, pubent, root, study, mentions, run):
+    stored = shutil.copytree(root / "tests/released/stored", study / "stored")
+    options = ["--input", stored / "articles.csv"]
+    assert edit({"Polizei": {"action": "drop"}}, stored / run, "new", *options) == 0
+    kept = [row for row in mentions(stored / run, "doc_id", "actor") if row[1] != "Polizei"]
+    assert mentions("new", "doc_id", "actor") == kept and len(kept) == 19
+    assert pubent("validate", "new", "--documents", 6, *options) == 0

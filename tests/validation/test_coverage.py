@@ -16,12 +16,19 @@ def biased():
 
 def test_corrected_shares_cover_the_truth(biased):
     covered, _ = coverage.coverage(biased, size=150, coded=150, draws=1500)
-    assert ((covered >= 0.93) & (covered <= 0.985)).all(), covered
+    assert 0.93 <= covered[0] <= 0.97 and 0.93 <= covered.mean() <= 0.97, covered
+    assert ((covered >= 0.93) & (covered <= 0.98)).all(), covered
 
 
 def test_a_sheet_coded_part_of_the_way_down_is_not_too_certain(biased):
     covered, _ = coverage.coverage(biased, size=150, coded=20, draws=400)
     assert covered.min() >= 0.91, covered
+
+
+def test_a_model_with_hardly_any_errors_is_not_too_certain():
+    corpus = coverage.simulated(np.random.default_rng(0), documents=5000, errors=0.1)
+    covered, _ = coverage.coverage(corpus, size=150, coded=150, draws=400)
+    assert covered.min() >= 0.93, covered
 
 
 def test_uncorrected_shares_miss_the_truth(biased):

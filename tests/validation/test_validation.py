@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 
 import openpyxl
@@ -164,3 +165,11 @@ def test_passages_cover_the_text_and_part_no_mention():
     passages = [document.passage(cut) for cut in document.cuts]
     assert "".join(passage.text for passage in passages) == text
     assert [p.text[m.start : m.end] for p in passages for m in p.mentions] == ["Olaf Scholz"]
+
+
+def test_a_sample_of_the_first_release_corrects_shares(pubent, root, tmp_path, read_csv):
+    study = shutil.copytree(root / "tests/released/stored", tmp_path / "study")
+    assert pubent("validate", study / "run", "--coded", study / "coded.xlsx") == 0
+    rows = read_csv(study / "run/validation/shares.csv")
+    assert {row["figure"] for row in rows} == {"share"} and "SPD" in {row["item"] for row in rows}
+    assert all(row["estimate"] == row["uncorrected"] for row in rows)
