@@ -1,16 +1,13 @@
 """The component `pubent_linker`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
-import srsly
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
-from spacy.training import Example
-from spacy.util import raise_error
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.knowledge import Knowledge
@@ -22,14 +19,14 @@ from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.scoring import LINK_SCORE_WEIGHTS, Scorer
 from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
-from spacy_pubent.pipeline.storage import StoredAsFiles, read_files
+from spacy_pubent.pipeline.storage import SOURCES, BuiltFromSources, read_files
 from spacy_pubent.text.countries import iso_country
 from spacy_pubent.text.dates import iso_date
 from spacy_pubent.text.mentions import Mention, standard_label
 from spacy_pubent.text.pairs import Pair
 
 RANKER = "ranker.json"
-_KNOWLEDGE, _SOURCES, _PAIRS = "knowledge.json", "sources.json", "pairs."
+_KNOWLEDGE, _PAIRS = "knowledge.json", "pairs."
 _MOST_DESCRIPTIONS = 2
 _THRESHOLD, _COUNTRY = 0.5, "DE"
 
@@ -64,8 +61,8 @@ def make_linker(
     return LinkerPipe(name, sources, threshold, iso_country(country), scorer)
 
 
-class LinkerPipe(StoredAsFiles):
-    """The files in `sources` are read on first use, so a saved pipeline opens without them."""
+class LinkerPipe(BuiltFromSources, Pipe):
+    """Writes a `Linker`'s answers to the spans in `doc.spans["pubent"]`."""
 
     def __init__(
         self,
@@ -75,34 +72,23 @@ class LinkerPipe(StoredAsFiles):
         country: str,
         scorer: Scorer | None = None,
     ) -> None:
-        self.name, self.sources, self.threshold, self.country = name, sources, threshold, country
-        self.scorer = scorer
-        self._on_error: Callable[..., Any] = raise_error
+        super().__init__(name, sources)
+        self.threshold, self.country, self.scorer = threshold, country, scorer
         self.unlisted: Collection[str] = ()
         """Spellings that the file of names may remove although no list has them."""
-        self._stored: Files = {}
-
-    def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_stored": {k: bytes(v) for k, v in self._stored.items()}}
 
     @cached_property
     def linker(self) -> Linker:
-        saved = srsly.json_loads(bytes(self._stored[_SOURCES])) if self._stored else {}
-        # A setting that differs from the saved one was given to `spacy.load`.
-        new = {
-            key: Path(path)
-            for key, path in self.sources.items()
-            if path not in (None, saved.get(key))
-        }
+        new = {key: Path(path) for key, path in self.sources.items() if self.is_new(key)}
         if "knowledge" in new:
             knowledge = Knowledge.from_disk(new["knowledge"])
-        elif self._stored:
-            knowledge = Knowledge.from_bytes(bytes(self._stored[_KNOWLEDGE]))
+        elif self.saved:
+            knowledge = Knowledge.from_bytes(self.saved[_KNOWLEDGE])
         else:
             knowledge = Knowledge.default()
         if "names" in new:
             knowledge = knowledge.with_names_file(new["names"], self.country, self.unlisted)
-        files = read_files(new["pairs"]) if "pairs" in new else self._stored
+        files = read_files(new["pairs"]) if "pairs" in new else self.saved
         ranker = Ranker.from_bytes(bytes(files[RANKER])) if files else Ranker.shipped()
         model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
         pairs = SentencePairs(served_tagger(model)) if model and ranker.weighs_pairs else None
@@ -120,26 +106,13 @@ class LinkerPipe(StoredAsFiles):
             write_links(doc, self.linker(text_of(doc), mentions, date, country))
         return doc
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for doc in docs:
-            try:
-                yield self(doc)
-            except Exception as error:
-                self._on_error(self.name, self, [doc], error)
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.scorer(examples, **kwargs) if self.scorer else {}
-
-    def set_error_handler(self, handler: Callable[..., Any]) -> None:
-        self._on_error = handler
-
     def to_files(self) -> Files:
-        sources = {_SOURCES: srsly.json_dumps(self.sources).encode()}
-        return sources | {_KNOWLEDGE: self.linker.knowledge.to_bytes()} | model_files(self.linker)
+        knowledge = {_KNOWLEDGE: self.linker.knowledge.to_bytes()}
+        return super().to_files() | knowledge | model_files(self.linker)
 
     def from_files(self, files: Files) -> None:
-        self._stored = files
-        self.__dict__.pop("linker", None)
+        super().from_files(files)
+        vars(self).pop("linker", None)
 
 
 def linker_of(
@@ -150,14 +123,14 @@ def linker_of(
     unlisted: Collection[str] = (),
 ) -> Linker:
     """The pipeline's linker, or else the package's, with those settings that are given."""
-    own = next((part for _, part in nlp.pipeline if isinstance(part, LinkerPipe)), None)
-    threshold, home = (own.threshold, own.country) if own else (_THRESHOLD, _COUNTRY)
+    present = next((part for _, part in nlp.pipeline if isinstance(part, LinkerPipe)), None)
+    threshold, home = (present.threshold, present.country) if present else (_THRESHOLD, _COUNTRY)
     pipe = make_linker(nlp, "pubent_linker", knowledge, names, threshold, country or home, None)
     pipe.unlisted = unlisted
-    if own and not (knowledge or names) and pipe.country == home:
-        return own.linker
-    if own:
-        pipe.from_files(own.to_files() | {_SOURCES: b"{}"})
+    if present and not (knowledge or names) and pipe.country == home:
+        return present.linker
+    if present:
+        pipe.from_files(present.to_files() | {SOURCES: b"{}"})
     return pipe.linker
 
 

@@ -4,15 +4,16 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_pubent.text.words import split_words
 
-_ANALYSES = ["TAG", "POS", "MORPH", "LEMMA", "DEP"]
+_ANALYSES: Any = ["TAG", "POS", "MORPH", "LEMMA", "DEP"]
 _TRANSFORMER_OUTPUT = ("._.", "trf_data", None, None)
-_KEPT_ON_TOKENS = ["NORM", "SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+_KEPT_ON_TOKENS: Any = ["NORM", "SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
 _KEPT_ON_DOC = (
     *("cats", "sentiment", "has_unknown_spaces", "user_data"),
     *("user_hooks", "user_span_hooks", "user_token_hooks"),
@@ -45,7 +46,7 @@ def split_tokens(doc: Doc, offsets: Iterable[int]) -> None:
         words += pieces
         spaces += [False] * (len(pieces) - 1) + [bool(token.whitespace_)]
         origins += [token.i] * len(pieces)
-    attributes = doc.to_array(_KEPT_ON_TOKENS)[origins]
+    attributes: Any = doc.to_array(_KEPT_ON_TOKENS)[origins]
     norms, sentence_starts, entity_tags, *_ = attributes.view(np.int64).T
     is_later_piece = np.diff(origins, prepend=-1) == 0
     norms[np.isin(origins, list(cuts))] = 0
@@ -75,7 +76,7 @@ def _replace_tokens(doc: Doc, words: list[str], spaces: list[bool]) -> None:
         doc.spans[key] = group
 
 
-def _realign(group: SpanGroup, former_spans: Iterable[Span]) -> None:
+def _realign(group: Any, former_spans: Iterable[Span]) -> None:
     """Put each span of the group back on the tokens at its character offsets."""
     for position, span in enumerate(former_spans):
         group[position] = group.doc.char_span(

@@ -16,7 +16,7 @@ from spacy_pubent.text.spelling import fold
 Scorer = Callable[..., dict[str, Any]]
 SCORE_WEIGHTS = {"pubent_f": 1.0, "pubent_p": 0.0, "pubent_r": 0.0, "pubent_per_type": None}
 LINK_SCORE_WEIGHTS = {"pubent_link_f": 0.0, "pubent_link_p": None, "pubent_link_r": None}
-TYPE_SCORE_WEIGHTS = {"pubent_type_acc": 0.0}
+TYPE_SCORE_WEIGHTS: dict[str, float | None] = {"pubent_type_acc": 0.0}
 
 
 def score_mentions(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from spacy_pubent.models.encoder import Files
 
 FORMAT_VERSION = 2
 INDEX = "files.json"
-_SOURCES = "sources.json"
+SOURCES = "sources.json"
 
 
 class StoredAsFiles:
@@ -80,18 +80,18 @@ class BuiltFromSources(StoredAsFiles):
         return self.sources[setting] not in (None, self._saved_sources.get(setting))
 
     def to_files(self) -> Files:
-        return {_SOURCES: srsly.json_dumps(self.sources).encode()}
+        return {SOURCES: srsly.json_dumps(self.sources).encode()}
 
     def from_files(self, files: Files) -> None:
         self.saved = files
-        stored = files.get(_SOURCES)
+        stored = files.get(SOURCES)
         self._saved_sources = srsly.json_loads(stored) if stored else self.sources
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         super().from_disk(path, exclude=exclude)
         # Format 1 has the sources only in the config of its pipeline.
         config = Path(path).parent / "config.cfg"
-        if _SOURCES not in self.saved and config.is_file():
+        if SOURCES not in self.saved and config.is_file():
             components = load_config(config, interpolate=True)["components"]
             self._saved_sources = components.get(Path(path).name, self.sources)
         return self
