@@ -138,7 +138,7 @@ def main_country(rules: CountingRules, documents: pa.Table, mentions: Iterable[p
     """The country that the rules ask for, or else the one that most documents are from.
 
     Germany is what `annotate` assumes of any text. So it gives way to Austria or Switzerland if
-    `mentions` name their parties more often.
+    `mentions` name its parties over twice as often.
     """
     if rules.country:
         return rules.country
@@ -148,7 +148,8 @@ def main_country(rules: CountingRules, documents: pa.Table, mentions: Iterable[p
     parties: Counter[str] = Counter()
     for part in mentions:
         parties += _frequencies(part["country"].filter(pc.equal(part["label"], PARTY)))
-    return max((_ASSUMED_COUNTRY, *_NEIGHBOURS), key=parties.__getitem__)
+    neighbour = max(_NEIGHBOURS, key=parties.__getitem__)
+    return neighbour if parties[neighbour] > 2 * parties[_ASSUMED_COUNTRY] else _ASSUMED_COUNTRY
 
 
 def country_of_run(store: Store, rules: CountingRules) -> str:

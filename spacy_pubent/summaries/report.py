@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spacy_pubent.files.pages import render_page
+from spacy_pubent.runs.corrections import Correction
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries import charts
 from spacy_pubent.summaries.charts import Bar, Curves, Row, bars
 from spacy_pubent.summaries.counting import POOLED
 from spacy_pubent.summaries.examples import examples
+from spacy_pubent.summaries.measures import MEASURES
 from spacy_pubent.summaries.visibility import Visibility
 from spacy_pubent.text.mentions import AUTHORITY, JOURNALIST, MEDIA, POLITICIAN
 
@@ -71,6 +73,7 @@ def render_report(visibility: Visibility, store: Store, correction: CorrectedCou
     camps = _rows(visibility.government(whole), _is(country=country, measure="either"))
     genders = _rows(visibility.genders(whole), _is(country=country, label=POLITICIAN))
     genders = [row | {"name": _GENDERS.get(row["gender"], row["gender"])} for row in genders]
+    shown = party_rows | {"politicians by gender": genders}
     dates = population.dates.filter(population.is_counted).drop_null()
     return render_page(
         "report.html",
@@ -83,7 +86,7 @@ def render_report(visibility: Visibility, store: Store, correction: CorrectedCou
         },
         camps=camps,
         correction=correction,
-        corrected=_corrected(correction, country, party_rows) if correction else {},
+        corrected=_corrected(correction, country, shown) if correction else {},
         actors={
             key: bars(rows, "actor", "document_share", "documents") for key, rows in actors.items()
         },
@@ -125,15 +128,20 @@ def _leading_actors(actors: pa.Table, country: str) -> dict[str, list[Row]]:
 
 
 def _corrected(
-    correction: CorrectedCounts, country: str, parties: dict[str, list[Row]]
+    correction: Correction, country: str, shown: dict[str, list[Row]]
 ) -> dict[str, list[Row]]:
-    """By title, the corrected rows of the parties and genders that the report shows."""
+    """By title, the corrected rows of the parties and genders that are `shown` for each measure."""
     table = correction.table.filter(_is(group="all", country=country))
 
     def rows(measure: str, figure: str) -> list[Row]:
-        names = {row["party"]: row["party"] for row in parties.get(measure, ())} or _GENDERS
-        found = _rows(table, _is(measure=measure, figure=figure))
-        return [row | {"name": names[row["item"]]} for row in found if row["item"] in names]
+        corrected = {row["item"]: row for row in _rows(table, _is(measure=measure, figure=figure))}
+        # The table's `uncorrected` is rounded, and could read a point off its bar.
+        column = "mention_share" if figure == "share" else figure
+        return [
+            corrected[item] | {"name": row.get("name", item), "uncorrected": row[column]}
+            for row in shown[measure]
+            if (item := row[MEASURES[measure].fact]) in corrected
+        ]
 
     sections = {
         "The party itself": rows("party", "share"),

@@ -44,7 +44,8 @@ def test_each_rule_can_be_changed():
     ("published", "parties", "expected"),
     [
         ("DE DE", "US US DE", "DE"),
-        ("DE DE", "AT AT DE", "AT"),
+        ("DE DE", "AT AT AT DE", "AT"),
+        ("DE DE", "AT AT DE", "DE"),
         ("CH DE CH", "DE DE", "CH"),
         ("", "", "DE"),
     ],
