@@ -15,7 +15,7 @@ ARTICLES = [
     ("2021-01-05", "taz", WIRE),
     ("2021-01-06", "taz ", WIRE),
     ("2021-01-06", "Welt", WIRE),
-    ("2021-02-01", "welt.de", "CDU/CSU, CSU und ÖVP tagen."),
+    ("2021-02-01", "welt.de", "CDU/CSU und CSU tagen. In Wien tagt die ÖVP."),
     ("2021-02-02", "taz", "Es regnet."),
     (None, "taz", "Die SPD tagt."),
 ]
