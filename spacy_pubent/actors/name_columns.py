@@ -20,7 +20,7 @@ def _columns() -> dict[str, str]:
 
 def name_rows(path: Path) -> Iterator[tuple[int, Row]]:
     """Each row with its number, under the English names. Warns of unknown columns."""
-    columns, unknown = _columns(), set()
+    columns, unknown = _columns(), set[str]()
     for number, row in read_table(path, "name"):
         unknown.update(name for name in row.keys() - columns.keys() if row[name])
         translated = {columns[k]: cell for k, cell in row.items() if cell and k in columns}
