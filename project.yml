@@ -7,7 +7,7 @@ vars:
   version: 0.1.0
   config: configs/base.cfg
   gpu_id: -1
-  fetch: corpora names
+  fetch: corpora,names
   aggregator: majority
   weak_words: 100000
   weak_epochs: 1
@@ -71,7 +71,7 @@ commands:
     script:
       - >-
         python -m scripts.check_assets assets corpus/inventory.json corpus/code
-        --fetch "${vars.fetch}"
+        --fetch=${vars.fetch}
     no_skip: true
     # Each file in corpus/code is the digest of the code that one kind of step runs.
     outputs:

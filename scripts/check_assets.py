@@ -65,7 +65,7 @@ def content_digest(name: str, assets: Path) -> str:
 
 def main(assets: Path, inventory: Path, code: Path, fetch: str = "") -> None:
     write_digests(code)
-    fetch_what_is_missing(fetch.split(), assets)
+    fetch_what_is_missing(fetch.replace(",", " ").split(), assets)
     present, absent = {}, {}
     for source in (source for group in GROUPS for source in sources_of(group)):
         if is_present(source.name, assets):
