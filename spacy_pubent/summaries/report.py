@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spacy_pubent.files.pages import render_page
-from spacy_pubent.runs.corrections import Correction
 from spacy_pubent.runs.store import Store
 from spacy_pubent.summaries import charts
 from spacy_pubent.summaries.charts import Bar, Curves, Row, bars
@@ -128,7 +127,7 @@ def _leading_actors(actors: pa.Table, country: str) -> dict[str, list[Row]]:
 
 
 def _corrected(
-    correction: Correction, country: str, shown: dict[str, list[Row]]
+    correction: CorrectedCounts, country: str, shown: dict[str, list[Row]]
 ) -> dict[str, list[Row]]:
     """By title, the corrected rows of the parties and genders that are `shown` for each measure."""
     table = correction.table.filter(_is(group="all", country=country))
