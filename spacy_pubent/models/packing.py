@@ -17,6 +17,7 @@ class Packed(NamedTuple):
     """This and the following have an entry for each word."""
     last_piece: Ints
     hints: Ints
+    sentence: Ints
     window_of_word: Ints
     window_start: Ints
     window_end: Ints
@@ -35,6 +36,7 @@ def pack(windows: Sequence[Window]) -> Packed:
         piece_ends - counts,
         piece_ends - 1,
         hints,
+        np.concatenate([window.sentences for window in windows]),
         window_of_word,
         (window_ends - lengths)[window_of_word],
         window_ends[window_of_word],

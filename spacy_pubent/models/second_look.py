@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from spacy_pubent.models.graph import END, FUSED, Graph, array, ints
 
-REACH = 14
+REACH = 18
 """How many words to each side of itself a candidate can attend to."""
 _HEADS = 3
 _INNER_PER_WIDTH = 2
@@ -26,22 +26,29 @@ class Reader(nn.Module):
         # One head starts by looking back, one ahead, and one to both sides.
         offsets = torch.arange(-REACH, REACH + 1.0)
         sides = torch.stack([offsets > 0, offsets < 0, offsets == 0])
-        self.distances = nn.Parameter(-0.15 * offsets.abs() - 2 * sides)
+        self.distances = nn.Parameter(-0.1 * offsets.abs() - 2 * sides)
+        self.other_sentence = nn.Parameter(torch.tensor([[-2.0], [-2.0], [0.0]]))
 
-    def forward(self, states: Tensor, around: Tensor, barred: Tensor, follows: Tensor) -> Tensor:
+    def forward(
+        self, states: Tensor, around: Tensor, barred: Tensor, apart: Tensor, follows: Tensor
+    ) -> Tensor:
         """`around` is candidates × offsets × width, and `barred` is very low beyond the window.
 
-        `follows` is 1 for a candidate that stands directly after the one before it.
+        `apart` is 1 in other sentences than the candidate's, and `follows` is 1 for a candidate
+        directly after the one before it.
         """
         normed = self.norm(states).to(around.dtype)
         queries = self.query(normed).unflatten(1, (_HEADS, -1)) / around.shape[2] ** 0.5
-        weights = torch.softmax(queries @ around.mT + self.distances + barred, dim=2)
+        leanings = self.distances + self.other_sentence * apart + barred
+        weights = torch.softmax(queries @ around.mT + leanings, dim=2)
         read = (weights.to(around.dtype) @ around).flatten(1)
         before, after = normed.roll(1, 0) * follows, (normed * follows).roll(-1, 0)
         mixed = self.mix(torch.cat([normed, before, after, read], dim=1))
         return states + self.out(functional.gelu(mixed))
 
-    def add_to(self, graph: Graph, states: str, around: str, barred: str, follows: str) -> str:
+    def add_to(
+        self, graph: Graph, states: str, around: str, barred: str, apart: str, follows: str
+    ) -> str:
         width = self.query.in_features
         normed = graph.norm(states, self.norm)
         queries = graph.add(
@@ -49,6 +56,7 @@ class Reader(nn.Module):
         )
         fits = graph.add("FusedMatMul", queries, around, transB=1, alpha=width**-0.5, domain=FUSED)
         fits = graph.add("Add", graph.add("Add", fits, array(self.distances)), barred)
+        fits = graph.add("Add", fits, graph.add("Mul", apart, array(self.other_sentence)))
         read = graph.add("Flatten", graph.add("MatMul", graph.add("Softmax", fits), around))
 
         def rolled(rows: str, by: int) -> str:
@@ -70,15 +78,18 @@ class SecondLook(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.head = nn.Linear(width, columns)
 
-    def forward(self, words: Tensor, starts: Tensor, ends: Tensor, candidates: Tensor) -> Tensor:
+    def forward(
+        self, words: Tensor, sentences: Tensor, starts: Tensor, ends: Tensor, candidates: Tensor
+    ) -> Tensor:
         """Logits for the words at `candidates`. Each word's window is `starts` to `ends`."""
         places = candidates[:, None] + torch.arange(-REACH, REACH + 1, device=words.device)
         inside = places.clamp(starts[candidates, None], ends[candidates, None] - 1)
         around = words.index_select(0, inside.flatten()).unflatten(0, inside.shape)
         follows = (candidates.roll(1) == candidates - 1) & (candidates > starts[candidates])
         states, barred = words[candidates].float(), _BARRED * (places != inside)[:, None]
+        apart = (sentences[inside] != sentences[candidates, None])[:, None]
         for reader in self.readers:
-            states = reader(states, around, barred, follows[:, None])
+            states = reader(states, around, barred, apart, follows[:, None])
         return self.head(self.norm(states))
 
     def add_to(self, graph: Graph, words: str, candidates: str) -> str:
@@ -96,10 +107,11 @@ class SecondLook(nn.Module):
         follows = graph.as_float(
             graph.add("And", is_next, graph.add("Greater", candidates, starts))
         )
+        here, there = (graph.add("Gather", "sentence", n) for n in (candidates, inside))
+        apart = graph.as_float(graph.add("Not", graph.add("Equal", graph.column(here), there)))
+        masks = [graph.column(mask) for mask in (barred, apart, follows)]
         states = graph.add("Gather", words, candidates)
         for reader in self.readers:
             assert isinstance(reader, Reader)
-            states = reader.add_to(
-                graph, states, around, graph.column(barred), graph.column(follows)
-            )
+            states = reader.add_to(graph, states, around, *masks)
         return graph.fixed_linear(graph.norm(states, self.norm), self.head)

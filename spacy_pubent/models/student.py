@@ -100,7 +100,7 @@ class Student(nn.Module):
     ) -> list[Tensor]:
         """The logits after each look. The words that are `forced` get the second in any case."""
         device = self.head.weight.device
-        pieces, word_of, firsts, lasts, hints, window_of, starts, ends = (
+        pieces, word_of, firsts, lasts, hints, sentences, window_of, starts, ends = (
             torch.from_numpy(values).to(device) for values in pack(windows)
         )
         vectors = self.vectors(pieces).float()
@@ -124,7 +124,7 @@ class Student(nn.Module):
         lead = first[:, 0] - first[:, 1 : self.tags].amax(dim=1)
         is_candidate = lead < _SURELY_OUTSIDE + self.training
         candidates = (is_candidate if forced is None else is_candidate | forced).nonzero()[:, 0]
-        second = self.second_look(states.to(words.dtype), starts, ends, candidates)
+        second = self.second_look(states.to(words.dtype), sentences, starts, ends, candidates)
         return [first, first.detach().index_copy(0, candidates, second.to(first.dtype))]
 
     def to_graph(self, windows: Sequence[Window]) -> bytes:

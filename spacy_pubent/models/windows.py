@@ -35,6 +35,8 @@ class Window:
     end: int
     bounds: Ints
     """Word `i` of the window has the pieces `bounds[i]` to `bounds[i + 1]`."""
+    sentences: Ints
+    """For each word, the number of its sentence."""
     before: int = 0
     """The number of words before `start`, which are context."""
 
@@ -75,7 +77,7 @@ def cut_windows(
     """
     offsets = [0, *accumulate(map(len, pieces))]
     sentences = [*sentence_starts(words), len(words)]
-    boundaries = set(sentences)
+    boundaries, starts = set(sentences), np.array(sentences)
     start = 0
     while start < len(words):
         end = _window_end(start, offsets, sentences, size)
@@ -88,7 +90,8 @@ def cut_windows(
         last = min(end + after, bisect_right(offsets, offsets[end] + room) - 1)
         ids = np.fromiter(chain(frame[:1], *pieces[first:last], frame[1:]), dtype=np.int64)
         bounds = np.array(offsets[first : last + 1]) - (offsets[first] - 1)
-        yield Window(ids, hints[first:last], start, end, bounds, start - first)
+        numbers = np.searchsorted(starts, np.arange(first, last), side="right")
+        yield Window(ids, hints[first:last], start, end, bounds, numbers, start - first)
         start = end
 
 

@@ -47,6 +47,7 @@ def build_augmenter(
     joined_lines: float = Chances.joined_lines,
     glued_words: float = Chances.glued_words,
     retweet: float = Chances.retweet,
+    furniture: float = Chances.furniture,
     seed: int = 0,
 ) -> Augmenter:
     """`pubent.augment.v1`: `copies` variants of each passage; the floats are each change's chance.
@@ -55,7 +56,7 @@ def build_augmenter(
     """
     names = Knowledge.from_gazetteer(Path(gazetteer)) if gazetteer else Knowledge.starter()
     layout = lower_case, one_line, without_quotes, ocr, line_breaks, old_spelling
-    damage = ocr_debris, capitals, joined_lines, glued_words, retweet
+    damage = ocr_debris, capitals, joined_lines, glued_words, retweet, furniture
     chances = Chances(people, organisations, genders, *layout, *damage)
     vary = Augmentation(Rules(names), chances, seed)
 

@@ -28,7 +28,8 @@ def test_the_unpadded_pass_equals_the_librarys_own(family):
     tagger = Tagger(reference).eval()
     inputs = [np.arange(5, 12), np.arange(20, 50)]
     windows = [
-        Window(ids, np.zeros((1, 4), int), 0, 1, np.array([1, len(ids) - 1])) for ids in inputs
+        Window(ids, np.zeros((1, 4), int), 0, 1, np.array([1, len(ids) - 1]), ids[:1])
+        for ids in inputs
     ]
     states = [reference(torch.tensor(ids[None])).last_hidden_state[0] for ids in inputs]
     torch.testing.assert_close(tagger(windows), tagger.head(torch.cat(states)), atol=1e-4, rtol=0)

@@ -3,6 +3,8 @@ import spacy
 from spacy.training import Example
 
 from spacy_pubent.labels.docbins import to_doc
+from spacy_pubent.labels.review import faults_of
+from spacy_pubent.pipeline.spans import read_mentions
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.examples import build_augmenter, build_sentence_splitter
 
@@ -68,3 +70,15 @@ def test_each_sentence_is_an_example_with_unlabelled_context():
     first, second = variants(build_sentence_splitter(), PASSAGE)
     assert [entity.text for entity in first.ents] == ["Ministerin Anna Quast", "SPD"]
     assert [token.text for token in second if token.ent_iob] == ["Quasts", "Rede", "gefiel."]
+
+
+def test_furniture_adds_markers_that_cover_whole_words_and_moves_the_rest():
+    docs = variants(only("furniture", copies=300), PASSAGE)
+    added = set()
+    for doc in docs:
+        mentions = read_mentions(doc)
+        assert not faults_of(doc.text, (("", mention) for mention in mentions))
+        kept = [doc.text[m.start : m.end] for m in mentions if m.role != "marker"]
+        assert kept == ["Ministerin Anna Quast", "SPD", "Quasts"]
+        added |= {mention.label for mention in mentions if mention.role == "marker"}
+    assert added == {"JOURNALIST", "MEDIA"}

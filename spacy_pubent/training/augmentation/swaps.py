@@ -65,13 +65,13 @@ class Swaps:
                 listed = self.rules.index.surnames.get(surname)
                 if any(map(self.rules.vocabulary.noun, before)) or mention.role == MARKER:
                     if before[-1][0].isupper():  # Not "Minister für Verkehr".
-                        renamed[surname] = [self._unknown_surname(random)]
+                        renamed[surname] = [self.unknown_surname(random)]
                 elif before[-1] in first_names and listed and self.well_known[mention.label]:
                     renamed.setdefault(surname, random.choice(self.well_known[mention.label]))
         for index, (form, following) in enumerate(pairwise(words.forms)):
             if index + 1 not in inside and form in first_names and is_name(following):
                 is_namesake = self.famous and random.random() < _SHARE_OF_NAMESAKES
-                new = random.choice(self.famous) if is_namesake else self._unknown_surname(random)
+                new = random.choice(self.famous) if is_namesake else self.unknown_surname(random)
                 renamed.setdefault(following, [new])
         renamed = {old: new for old, new in renamed.items() if random.random() < _SHARE_OF_NAMES}
         for index, form in enumerate(words.forms):
@@ -84,7 +84,7 @@ class Swaps:
                     first_name = " ".join(given) or random.choice(self.first_names[gender])
                     yield _word_edit(words, index - 1, first_name)
 
-    def _unknown_surname(self, random: Random) -> str:
+    def unknown_surname(self, random: Random) -> str:
         name, other = random.choices(self.surnames, k=2)
         if random.random() < _SHARE_INVENTED:
             return name[: (len(name) + 1) // 2].rstrip("-") + other[len(other) // 2 :].lower()

@@ -7,6 +7,7 @@ from spacy_pubent.actors.rules import Rules
 from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training.augmentation import noise
 from spacy_pubent.training.augmentation.edits import apply_edits
+from spacy_pubent.training.augmentation.furniture import Furniture
 from spacy_pubent.training.augmentation.swaps import Swaps
 
 
@@ -28,12 +29,14 @@ class Chances:
     joined_lines: float = 0.03
     glued_words: float = 0.04
     retweet: float = 0.02
+    furniture: float = 0.0
 
 
 class Augmentation:
     def __init__(self, rules: Rules, chances: Chances, seed: int) -> None:
         swaps = Swaps(rules)
         self._random = Random(seed)
+        self._furniture, self._chance_of_furniture = Furniture(swaps), chances.furniture
         self._changes = (
             (chances.people, swaps.people),
             (chances.organisations, swaps.organisations_of_a_class),
@@ -53,6 +56,8 @@ class Augmentation:
 
     def __call__(self, passage: Passage) -> Passage:
         """The likely mentions decide what is swapped; a teacher's doubtful ones only follow."""
+        if self._random.random() < self._chance_of_furniture:
+            passage = self._furniture(passage, self._random)
         for chance, change in self._changes:
             if self._random.random() < chance:
                 likely = tuple(mention for mention in passage.mentions if mention.score > 0.5)

@@ -1,0 +1,68 @@
+"""Augmentation by what stands around an article: bylines, credits and a page's own lines.
+
+The patterns in data/furniture.txt are model-written. `¶` stands for an empty line.
+"""
+
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+from random import Random
+from string import Formatter, ascii_lowercase
+
+from spacy_pubent.text.mentions import JOURNALIST, MARKER, MEDIA, OTHER_PERSON, Mention, Passage
+from spacy_pubent.training.augmentation.swaps import Swaps
+
+_PATTERNS = Path(__file__).parents[1] / "data" / "furniture.txt"
+_AGENCIES = ("dpa", "dpa", "AFP", "afp", "Reuters", "AP", "APA", "sda", "epd", "KNA", "SID", "dts")
+_PICTURE_AGENCIES = ("IMAGO", "imago images", "picture alliance", "Getty Images", "Adobe Stock")
+_LABELS = {"author": JOURNALIST, "other": OTHER_PERSON, "agency": MEDIA, "outlet": MEDIA}
+
+
+class Furniture:
+    def __init__(self, swaps: Swaps) -> None:
+        self._swaps = swaps
+        self._patterns = _PATTERNS.read_text(encoding="utf-8").splitlines()
+        knowledge = swaps.rules.knowledge
+        self._choices = {
+            "agency": _AGENCIES,
+            "pictures": _PICTURE_AGENCIES,
+            "outlet": [a.forms[0] for a in knowledge.actors if a.label == MEDIA and a.prominent],
+            "place": sorted(swaps.rules.vocabulary.places),
+            "first name": list(knowledge.first_names),
+        }
+
+    def __call__(self, passage: Passage, random: Random) -> Passage:
+        """Put one such line before or after the passage."""
+        line = self._line(random)
+        # A hidden class must be labelled throughout a passage or not at all.
+        if not any(mention.label == OTHER_PERSON for mention in passage.mentions):
+            line = line.public
+        first, second = random.sample([line, passage], 2)
+        gap = random.choice(("\n\n", "\n\n", "\n", " "))
+        moved = (mention.moved(len(first.text + gap)) for mention in second.mentions)
+        text = first.text + gap + second.text
+        return replace(passage, text=text, mentions=(*first.mentions, *moved))
+
+    def _line(self, random: Random) -> Passage:
+        text, mentions = "", []
+        for words, slot, _, _ in Formatter().parse(random.choice(self._patterns)):
+            text += words.replace("¶", "\n\n")
+            start, text = len(text), text + (self._filling(slot, random) if slot else "")
+            if slot in _LABELS:
+                mentions.append(Mention(start, len(text), _LABELS[slot], role=MARKER))
+        return Passage(text, tuple(mentions))
+
+    def _filling(self, slot: str, random: Random) -> str:
+        match slot:
+            case "author" | "other":
+                return (
+                    f"{self._filling('first name', random)} {self._swaps.unknown_surname(random)}"
+                )
+            case "initials":
+                return "".join(random.choices(ascii_lowercase, k=random.randint(2, 3)))
+            case "number":
+                return str(random.randint(1, 12))
+            case "date":
+                day = date(2010, 1, 1) + timedelta(random.randrange(7000))
+                return f"{day:%d.%m.%Y}" + random.choice(("", f", {random.randrange(24)}:30 Uhr"))
+        return random.choice(self._choices[slot])
