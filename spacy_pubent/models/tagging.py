@@ -31,6 +31,8 @@ from spacy_pubent.text.words import Words, split_words
 
 _SETTINGS, _TOKENIZER, _GAZETTEER = "cfg.json", "tokenizer.json", "gazetteer.json"
 _SCREENER = "screener."
+_SHARE_OF_SCREENER = 0.3
+"""The two models make different errors, so together they are better than the larger alone."""
 _WINDOWS_AT_ONCE = 256
 COMPACT_WINDOW = 320
 
@@ -117,7 +119,8 @@ class WordTagger:
             for words, rows in zip(batch.texts, first, strict=True)
         ]
         rows = [edge + n for edge, some in zip(batch.edges, chosen, strict=False) for n in some]
-        logits[rows] = self.logits(batch, chosen)[rows] / self.temperature
+        second = self.logits(batch, chosen)[rows] / self.temperature
+        logits[rows] = second + _SHARE_OF_SCREENER * (logits[rows] - second)
         return self.weigh(batch, logits)
 
     def weigh(self, batch: Batch, logits: Floats) -> Floats:

@@ -86,7 +86,7 @@ class Words:
 
 def _seams(word: str) -> list[int]:
     """The offsets at which a space is missing."""
-    return [] if word[0] in "@#" else [seam.start() for seam in _SEAM.finditer(word)]
+    return [] if word[0] in "@#" or "-" in word else [seam.start() for seam in _SEAM.finditer(word)]
 
 
 @lru_cache(maxsize=100_000)

@@ -63,7 +63,7 @@ def test_fraktur_reads_as_modern_letters():
         ("Baer- bock", ["Baerbock"]),
         ("Innen- als auch Links- statt", ["Innen", "-", "als", "auch", "Links", "-", "statt"]),
         ("FDPDie sagteScholz", ["FDP", "Die", "sagte", "Scholz"]),
-        ("SPDler McAllister PolitikerInnen AfD #MerkelMussWeg", None),
+        ("SPDler McAllister PolitikerInnen AfD ARD-WhatsApp-Kanal #MerkelMussWeg", None),
     ],
 )
 def test_words_that_were_broken_or_glued(text, forms):
