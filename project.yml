@@ -471,6 +471,14 @@ commands:
       - python -m scripts.experiments.overlap_crossner ${vars.model} assets metrics/crossner-untouched.md
     no_skip: true
 
+  - name: benchmark-speakers
+    help: Speakers against the quotations that people annotated in Wikinews
+    script:
+      - >-
+        python -m scripts.experiments.wikinews_speakers assets metrics/speakers.md compact
+        ${vars.model}
+    no_skip: true
+
   - name: benchmark-typer
     help: The typer on the fine classes of German court decisions
     script:
@@ -491,6 +499,7 @@ commands:
       - >-
         python -m scripts.experiments.speed inference ${vars.config} corpus/clean.spacy metrics/speed.md
         --python ${vars.benchmark_python}
+      - python -m scripts.experiments.speed cascade metrics/cascade.md
       - python -m scripts.experiments.speed training ${vars.config} corpus/clean.spacy metrics/training.md
     deps: [corpus/clean.spacy]
 

@@ -51,7 +51,7 @@ def started(python: str, *arguments: object) -> psutil.Popen:
     return psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def measured(python: str, *arguments: object) -> tuple[float, int]:
+def measured_command(python: str, *arguments: object) -> tuple[float, int]:
     """Seconds, and the peak of the resident memory of all its processes together in MB."""
     start, process, peak = time.perf_counter(), started(python, *arguments), 0
     while process.poll() is None:
@@ -104,7 +104,7 @@ def summary_rows(python: str, source: Path) -> list[list[object]]:
         "the same, by outlet": ("--by", "outlet"),
     }.items():
         output = large / str(len(rows))
-        seconds, memory = measured(python, "summarize", large, "--output", output, *options)
+        seconds, memory = measured_command(python, "summarize", large, "--output", output, *options)
         rows.append([title, seconds, "", memory])
     return rows
 
@@ -119,7 +119,7 @@ def survives_kills(python: str, corpus: Path, whole: Path, seconds: float) -> st
         with suppress(psutil.Error):
             process.kill()
         process.wait()
-    measured(python, *command)
+    measured_command(python, *command)
     names = [
         [str(p.relative_to(own)) for p in sorted(own.rglob("*.*")) if p.name != ".lock"]
         for own in (whole, broken)
@@ -136,7 +136,7 @@ def main(
         with TemporaryDirectory() as scratch:
             corpus, output = Path(scratch, "corpus.csv"), Path(scratch, "run")
             write_corpus(corpus, SIZES[0], assets)
-            measured(python, "annotate", corpus, "--output", output)
+            measured_command(python, "annotate", corpus, "--output", output)
             save(report, table(HEADER, summary_rows(python, output)))
         return
     rows: list[list[object]] = []
@@ -145,7 +145,7 @@ def main(
             corpus, output = Path(scratch, f"{size}.csv"), Path(scratch, str(size))
             texts = write_corpus(corpus, size, assets)
             words = sum(len(text.split()) for text in texts)
-            seconds, memory = measured(python, "annotate", corpus, "--output", output)
+            seconds, memory = measured_command(python, "annotate", corpus, "--output", output)
             rows.append([f"annotate, {size:,} articles", seconds, round(words / seconds), memory])
             if size == SIZES[0]:
                 rows.append(
@@ -153,12 +153,12 @@ def main(
                 )
                 note = f"An article has {words // size} words. "
                 note += survives_kills(python, corpus, output, seconds)
-                seconds, memory = measured(
+                seconds, memory = measured_command(
                     python, "relink", output, "--output", Path(scratch, "new")
                 )
                 rows.append(["relink, the same", seconds, round(words / seconds), memory])
         rows += summary_rows(python, output)
-    seconds, memory = measured(python, "--help")
+    seconds, memory = measured_command(python, "--help")
     rows.append(["--help", seconds, "", memory])
     save(report, f"{table(HEADER, rows)}\n{note}\n")
 

@@ -1,4 +1,4 @@
-"""Speed, memory, size and F1 of our components beside their peers, in one run, on Linux."""
+"""Speed and memory of our components beside their peers, in one run, on Linux."""
 
 import json
 import subprocess
@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import spacy
+import srsly
 from spacy.cli.init_config import init_config
 from spacy.language import Language
 from spacy.training import Corpus, Example
@@ -18,16 +19,18 @@ from spacy.training.loop import train_while_improving
 from spacy.util import load_config, load_model_from_config, registry
 from thinc.api import Config
 
-from spacy_pubent.cli.evaluate import evaluate_models
+from scripts.experiments.corpus_speed import measured_command
 from spacy_pubent.cli.running import run
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.markdown import save, table
-from spacy_pubent.evaluation.report import GERMAN_SETS, GERMAN_TESTS
+from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.labels.open_corpora import read_documents
 from spacy_pubent.locations import COMPACT, STARTER
+from spacy_pubent.pipeline.recognizer import tagger_of
 
 TRANSFORMER_WORDS = 8000
 LONG_TEXT_WORDS = 50_000
+DOUBTS = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 Jobs = dict[str, list[str]]
 
 
@@ -38,11 +41,6 @@ class System:
     factory: str = ""
     enable: tuple[str, ...] = ()
     knowledge: str = ""
-
-    @property
-    def megabytes(self) -> str:
-        sizes = (path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
-        return f"{sum(sizes) / 1e6:.1f}"
 
     def measure(self, cores: int, jobs: Jobs) -> dict[str, float]:
         """Words per second for each job, the start-up time, and the peak memory of the first."""
@@ -124,9 +122,7 @@ def folder_of(model: str) -> Path:
 
 def training(config: Path, corpus: Path, output: Path) -> None:
     """Training speed, on the same passages."""
-    ours, stock = (
-        training_speed(*initialized(settings, corpus)) for settings in configs(config, corpus)
-    )
+    ours, stock = (training_speed(*initialized(own, corpus)) for own in configs(config, corpus))
     rows = [["words per second in training", ours, stock, f"{ours / stock:.1f}"]]
     save(output, table(["", "pubent", "stock spacy-transformers", "ratio"], rows))
 
@@ -136,8 +132,6 @@ def inference(
     corpus: Path,
     output: Path,
     assets: Path = Path("assets"),
-    labels: Path = Path("corpus/labels"),
-    knowledge: Path = Path("corpus/knowledge.json"),
     model: str = "de_pubent",
     peer: str = "de_core_news_lg",
     python: str = sys.executable,
@@ -147,65 +141,71 @@ def inference(
     def texts(source: str, most: int) -> list[str]:
         return [text for _, text in islice(read_documents(source, assets), most)]
 
-    model_folder, peer_folder = folder_of(model), folder_of(peer)
-    articles, tweets, speeches = (
-        texts("gnad", 2000),
-        texts("tweets", 2000),
-        texts("bundestag", 20_000),
-    )
+    articles = {source: texts(source, 2000) for source in ("gnad", "tagesschau")}
+    speeches = texts("bundestag", 20_000)
     long_text = " ".join(" ".join(first_words(speeches, LONG_TEXT_WORDS)).split())
-    jobs = {"articles": articles, "tweets": tweets, "long text": [long_text]}
-    few = {name: first_words(job, TRANSFORMER_WORDS) for name, job in jobs.items()}
-    # As many words as take about as long as the stock pipeline's; fewer would time the warm-up.
-    more = {"articles": first_words(articles, 8 * TRANSFORMER_WORDS)}
-    tests = [labels / f"{name}.jsonl" for name in GERMAN_SETS]
-    tallies = evaluate_models(tests, ["ruler", "compact", model], assets, None, -1).tallies
+    jobs = articles | {"tweets": texts("tweets", 5000), "long text": [long_text]}
+
+    def fewer(words: int) -> Jobs:
+        return {name: first_words(some, words) for name, some in articles.items()}
+
     compact = System(COMPACT, python, "pubent")
-    rows = []
+    peer_system = System(folder_of(peer), python, enable=("ner",))
+    measured = {
+        "ruler": System(STARTER, python, "pubent_ruler").measure(2, jobs),
+        "compact": compact.measure(2, jobs),
+        "compact, one core": compact.measure(1, jobs),
+        "compact and linker": replace(compact, knowledge="starter").measure(2, jobs),
+        "pubent annotate": {name: annotate_speed(python, some) for name, some in articles.items()},
+        Path(peer).name: peer_system.measure(2, jobs),
+        # Slow systems get as many words as take some seconds; fewer would time the warm-up.
+        Path(model).name: System(folder_of(model), python).measure(
+            2, fewer(16 * TRANSFORMER_WORDS)
+        ),
+    }
     with TemporaryDirectory() as stock:
         initialized(configs(config, corpus)[1], corpus)[0].to_disk(stock)
-        for name, system, job in (
-            ("ruler", System(STARTER, python, "pubent_ruler"), jobs),
-            ("compact", compact, jobs),
-            ("compact and linker", replace(compact, knowledge=str(knowledge)), jobs),
-            (Path(peer).name, System(peer_folder, python, enable=("ner",)), jobs),
-            (model, System(model_folder, python), few | more),
-            (
-                "stock spacy-transformers",
-                System(Path(stock), sys.executable),
-                {"articles": few["articles"]},
-            ),
-        ):
-            two = system.measure(2, job)
-            one = system.measure(1, {"articles": job["articles"]}) if len(job) > 1 else {}
-            f1 = tallies[name][GERMAN_TESTS].micro().f1 if name in tallies else ""
-            speeds = [
-                two["articles"],
-                one.get("articles", ""),
-                two.get("tweets", ""),
-                two.get("long text", ""),
-            ]
-            rows.append([name, *speeds, f"{two['start']:.1f}", two["memory"], system.megabytes, f1])
-    tenfold = first_words(speeches, 10 * count_words(articles))
+        system = System(Path(stock), sys.executable)
+        measured["stock spacy-transformers"] = system.measure(2, fewer(TRANSFORMER_WORDS))
+    columns = [*jobs, "start", "memory"]
+    rows = [[name, *(row.get(key, "") for key in columns)] for name, row in measured.items()]
+    tenfold = first_words(speeches, 10 * count_words(articles["gnad"]))
     large = compact.measure(2, {"tenfold": tenfold})
-    header = [
-        "",
-        "articles",
-        "on one core",
-        "tweets",
-        "long text",
-        "start (s)",
-        "peak MB",
-        "size MB",
-        "F1",
-    ]
     note = (
         f"Speeds are words per second. On {count_words(tenfold):,} words of speeches, the compact "
-        f"model has {large['tenfold']:,} and a peak of {large['memory']} MB. "
+        f"model has {large['tenfold']:,} and a peak of {large['memory']} MB, and `pubent annotate` "
+        f"{annotate_speed(python, tenfold):,}. "
         f"torch is {'' if large['torch'] else 'not '}installed for {python}."
     )
-    save(output, f"{table(header, rows)}\n{note}\n")
+    save(output, f"{table(['', *jobs, 'start (s)', 'peak MB'], rows)}\n{note}\n")
+
+
+def annotate_speed(python: str, texts: list[str]) -> int:
+    """Words per second from a file to linked rows, start-up included."""
+    with TemporaryDirectory() as folder:
+        srsly.write_jsonl(Path(folder, "in.jsonl"), ({"text": text} for text in texts))
+        arguments = "annotate", Path(folder, "in.jsonl"), "--output", Path(folder, "run")
+        seconds, _ = measured_command(python, *arguments, "--knowledge", "starter")
+    return round(count_words(texts) / seconds)
+
+
+def cascade(
+    output: Path,
+    model: str = "de_pubent",
+    labels: Path = Path("corpus/labels/test-articles.jsonl"),
+    assets: Path = Path("assets"),
+) -> None:
+    """F1 against speed, for each doubt at which the compact model hands a sentence over."""
+    passages = read_labels([labels], assets)[labels].passages
+    tagger, rows = tagger_of(spacy.load(folder_of(model))), []
+    tagger.tally(passages[:5])
+    for doubt in DOUBTS:
+        tagger.cascade, start = doubt, perf_counter()
+        f1 = tagger.tally(passages).micro().f1
+        seconds = perf_counter() - start
+        rows.append([doubt or "off", f1, round(count_words([p.text for p in passages]) / seconds)])
+    save(output, table(["cascade", f"F1 on {labels.stem}", "words per second"], rows))
 
 
 if __name__ == "__main__":
-    run(inference, training)
+    run(inference, cascade, training)

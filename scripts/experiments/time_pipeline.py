@@ -1,4 +1,4 @@
-"""Time one pipeline in a process of its own, on Linux. benchmark.py sends the job as JSON."""
+"""Time one pipeline in a process of its own, on Linux. speed.py sends the job as JSON."""
 
 import json
 import os

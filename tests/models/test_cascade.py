@@ -1,0 +1,47 @@
+import pytest
+
+from spacy_pubent.models.tagging import served_tagger
+from spacy_pubent.pipeline.loading import load_tagger
+
+SURE = "Der Bundestag hat am Montag über das Gesetz und den Haushalt beraten."
+DOUBTFUL = "Das sagte dann auch der Vorsitzende Quastberg."
+ENGLISH = "The chancellor told reporters that her government would stay."
+
+
+@pytest.fixture
+def cascade():
+    """The compact model screens for a copy of itself, which notes the windows that it gets."""
+    tagger = load_tagger("compact")
+    tagger.screener, tagger.cascade = load_tagger("compact"), 0.05
+    return tagger
+
+
+def words_read(tagger, text, monkeypatch):
+    read, encode = [], tagger.encoder.encode
+
+    def noting(windows):
+        read.extend(window.end - window.start for window in windows)
+        return encode(windows)
+
+    monkeypatch.setattr(tagger.encoder, "encode", noting)
+    tagger.find([text])
+    return sum(read)
+
+
+@pytest.mark.parametrize(
+    ("text", "setting", "words"),
+    [(SURE, 0.05, 0), (f"{SURE} {DOUBTFUL} {SURE}", 0.05, 8), (ENGLISH, 0.05, 10), (SURE, 0, 13)],
+)
+def test_the_large_model_gets_doubtful_sentences_and_other_languages(
+    cascade, monkeypatch, text, setting, words
+):
+    cascade.cascade = setting
+    assert words_read(cascade, text, monkeypatch) == words
+
+
+def test_it_is_stored_whole_and_texts_do_not_affect_each_other(cascade, sample):
+    texts = ["", *(passage.text for passage in sample[:6]), ENGLISH]
+    opened = served_tagger(cascade.to_files(), cascade.window)
+    opened.cascade = cascade.cascade
+    assert opened.screener is not None
+    assert opened.find(texts) == [cascade.find([text])[0] for text in texts]
