@@ -206,17 +206,15 @@ commands:
     outputs: [training/de_pubent]
 
   - name: evaluate
-    help: Score the ruler, FT_w, CFT, the exported pipeline and the compact model on dev and tests
+    help: Score the ruler, the exported pipeline and the compact model on dev and tests
     script:
       - >-
         python -m spacy_pubent evaluate corpus/dev.jsonl corpus/labels --output metrics/all
         --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
-        --model FT_w=training/weak/model-last --model CFT=training/cft/model-last
         --model de_pubent=training/de_pubent --model compact
     deps:
       [corpus/code/evaluate, corpus/code/compact-model, corpus/inventory.json, corpus/labels,
-       corpus/gazetteer.json, corpus/dev.jsonl, training/weak/model-last, training/cft/model-last,
-       training/de_pubent]
+       corpus/gazetteer.json, corpus/dev.jsonl, training/de_pubent]
     outputs: [metrics/all]
 
   - name: evaluate-stages

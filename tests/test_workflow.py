@@ -180,12 +180,12 @@ def test_all_says_what_it_used_and_ends_with_a_working_model(log):
     assert re.search(r"German tests .+ de_pubent [\d.]+, compact [\d.]+", log)
 
 
-def test_the_report_scores_every_stage_and_names_what_is_absent(project, log):
+def test_the_report_scores_each_model_and_names_what_is_absent(project, log):
     scores = srsly.read_json(project / "metrics/all/scores.json")
-    assert list(scores["systems"]) == ["ruler", "FT_w", "CFT", "de_pubent", "compact"]
-    weak, exported = (scores["systems"][n]["test-wikinews"]["micro"] for n in ("FT_w", "de_pubent"))
+    assert list(scores["systems"]) == ["ruler", "de_pubent", "compact"]
+    exported = scores["systems"]["de_pubent"]["test-wikinews"]["micro"]
     assert exported["support"] > 100
-    assert exported["f1"] > max(0.6, weak["f1"])
+    assert exported["f1"] > 0.6
     assert "gnad" in scores["left_out"]["test-newspaper"]
 
 

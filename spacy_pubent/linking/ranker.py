@@ -54,12 +54,24 @@ class Ranker:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Ranker":
-        """A ranker without a format weighs features that are gone, and becomes the shipped one."""
         stored = json.loads(data)
         if "format" not in stored:
-            return cls.shipped()
+            return cls._from_format_1(stored)
         check_format(stored["format"], FORMAT_VERSION, "The linker's ranker")
         return cls(stored["weights"])
+
+    @classmethod
+    def _from_format_1(cls, stored: dict[str, Features]) -> "Ranker":
+        """Its features are gone but for the sentence pairs, which join the shipped weights."""
+        ranker = cls.shipped()
+        for question, kind in ((NAME, "part of a name"), (BODY, "body")):
+            if weight := stored.get(kind, {}).get(PAIRS):
+                weights = ranker.weights[question]
+                weights[PAIRS] = weight
+                # Pairs that score one half say nothing, and must leave the odds as they are.
+                for bias in weights.keys() & {"bias", "full name: bias", "part of a name: bias"}:
+                    weights[bias] -= weight / 2
+        return ranker
 
     def to_bytes(self) -> bytes:
         stored = {"format": FORMAT_VERSION, "weights": self.weights}

@@ -14,7 +14,7 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
-from spacy_pubent.models.encoder import Files
+from spacy_pubent.models.encoder import Files, under_prefix, with_prefix
 from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.scoring import LINK_SCORE_WEIGHTS, Scorer
@@ -90,7 +90,7 @@ class LinkerPipe(BuiltFromSources, Pipe):
             knowledge = knowledge.with_names_file(new["names"], self.country, self.unlisted)
         files = read_files(new["pairs"]) if "pairs" in new else self.saved
         ranker = Ranker.from_bytes(bytes(files[RANKER])) if files else Ranker.shipped()
-        model = {k.removeprefix(_PAIRS): v for k, v in files.items() if k.startswith(_PAIRS)}
+        model = under_prefix(_PAIRS, files)
         pairs = SentencePairs(served_tagger(model)) if model and ranker.weighs_pairs else None
         return Linker(knowledge, ranker, self.threshold, self.country, pairs)
 
@@ -138,7 +138,7 @@ def model_files(linker: Linker) -> Files:
     """The ranker, with the sentence-pair model on whose scores it was trained."""
     files = {RANKER: linker.ranker.to_bytes()}
     if isinstance(linker.pairs, SentencePairs):
-        files |= {_PAIRS + name: file for name, file in linker.pairs.tagger.to_files().items()}
+        files |= with_prefix(_PAIRS, linker.pairs.tagger.to_files())
     return files
 
 
