@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from pathlib import Path
@@ -122,7 +123,9 @@ def folder_of(model: str) -> Path:
 
 def training(config: Path, corpus: Path, output: Path) -> None:
     """Training speed, on the same passages."""
-    ours, stock = (training_speed(*initialized(own, corpus)) for own in configs(config, corpus))
+    ours, stock = (
+        training_speed(*initialized(settings, corpus)) for settings in configs(config, corpus)
+    )
     rows = [["words per second in training", ours, stock, f"{ours / stock:.1f}"]]
     save(output, table(["", "pubent", "stock spacy-transformers", "ratio"], rows))
 
@@ -151,7 +154,7 @@ def inference(
 
     compact = System(COMPACT, python, "pubent")
     peer_system = System(folder_of(peer), python, enable=("ner",))
-    measured = {
+    measured: dict[str, Mapping[str, float]] = {
         "ruler": System(STARTER, python, "pubent_ruler").measure(2, jobs),
         "compact": compact.measure(2, jobs),
         "compact, one core": compact.measure(1, jobs),
