@@ -11,7 +11,7 @@ from spacy_pubent.models.restoring import Network, word_logits
 from spacy_pubent.models.windows import Floats, Window
 
 _OUTLIER_THRESHOLD = 6.0
-_BLOCK = 64  # bitsandbytes needs rows of whole blocks.
+_BLOCK = 64  # bitsandbytes needs whole blocks, which leaves out the heads.
 
 
 class TorchEncoder:
@@ -49,7 +49,9 @@ def _quantize(network: Network, precision: str) -> None:
     layers = _bitsandbytes()
     for parent in list(network.modules()):
         for name, old in parent.named_children():
-            if type(old) is nn.Linear and old is not network.head and not old.in_features % _BLOCK:
+            if type(old) is nn.Linear and not (
+                old.in_features % _BLOCK or old.out_features % _BLOCK
+            ):
                 sizes = old.in_features, old.out_features
                 if precision == "bnb-int8":
                     new = layers.Linear8bitLt(

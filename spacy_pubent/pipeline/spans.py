@@ -1,6 +1,7 @@
 """The one place that writes mentions to a `Doc`, and reads them back."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from spacy.attrs import ORTH, SPACY
@@ -23,21 +24,22 @@ for _name in ("score", "role", "type", "type_score", *LINK_VALUES):
     Span.set_extension(_EXTENSION_PREFIX + _name, default=None, force=True)
 
 
-def _register_as_text(name: str) -> None:
-    """Add a `Doc` extension that stores its value as text, and a missing value as None.
-
-    A `datetime.date` or pandas' NaT could not be saved, or sent to another process.
-    """
+def _read_text(name: str, doc: Doc) -> str | None:
     key: Any = ("._.", name, None, None)
-
-    def store(doc: Doc, value: object) -> None:
-        doc.user_data[key] = None if str(value) in _MISSING_VALUES else str(value)
-
-    Doc.set_extension(name, getter=lambda doc: doc.user_data.get(key), setter=store, force=True)
+    return doc.user_data.get(key)
 
 
-_register_as_text("pubent_date")
-_register_as_text("pubent_country")
+def _store_as_text(name: str, doc: Doc, value: object) -> None:
+    """A `datetime.date` or pandas' NaT could not be saved, or sent to another process."""
+    key: Any = ("._.", name, None, None)
+    doc.user_data[key] = None if str(value) in _MISSING_VALUES else str(value)
+
+
+for _name in ("pubent_date", "pubent_country"):
+    # Spawned processes get the extensions by pickle, which takes no closures.
+    Doc.set_extension(
+        _name, getter=partial(_read_text, _name), setter=partial(_store_as_text, _name), force=True
+    )
 
 
 def text_of(doc: Doc) -> str:
