@@ -16,7 +16,7 @@ from spacy_pubent.models.windows import Floats
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words, split_words
 
-STEPS = 50
+STEPS = 24
 LONGEST_TEXT = 300
 _PIECES_AT_ONCE = 1200
 _STRONGEST = 4

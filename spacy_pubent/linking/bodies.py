@@ -84,6 +84,8 @@ def _link(
         return Body(_of_the_place(written, country, mentions, parser, context), ranking)
     namesakes = [h.actor for h in hits if h.coverage == h.similarity == 1 and h.actor.prominent]
     there = [actor for actor in namesakes if actor.facts.country == country]
+    if not there and label == PARTY and country == context.home and written.name.isupper():
+        there = namesakes  # The parties at home are listed, so "ÖVP" is no unknown German one.
     if country and len(there) == 1:
         return Body(there[0], ranking)
     # Under the name of a listed body, an unlisted one would be counted with it.

@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
+from spacy_pubent.linking.linker import Linker
+from spacy_pubent.linking.ranker import Ranker
+from spacy_pubent.text.mentions import Mention
 
 
 def actors(spans):
@@ -206,3 +210,10 @@ def test_any_span_gets_an_answer(linked, words, label):
     mention = " ".join(words).strip() or "x"
     spans = linked(f"[Anna Quast] und [{mention}|{label}] und [{mention}|{label}]")
     assert all(isinstance(span._.pubent_named, bool) for span in spans)
+
+
+def test_a_foreign_party_among_those_at_home_stays_foreign():
+    text = "CDU/CSU, CSU und ÖVP tagen."
+    mentions = [Mention(start, end, "PARTY") for start, end in ((0, 7), (9, 12), (17, 20))]
+    link = Linker(Knowledge.starter(), Ranker.shipped())(text, mentions, "2021-02-01")[-1]
+    assert (link.actor.name, link.country) == ("ÖVP", "AT")
