@@ -20,7 +20,10 @@ from spacy_pubent.text.mentions import Passage
 CORPUS, ASSETS = Path("corpus"), Path("assets")
 GERMAN = ",".join(GERMAN_SETS)
 # All that either shipped model was trained on.
-TRAINED_ON = "train,train-more,assets/sample.jsonl,corpus/weak.jsonl,corpus/teacher.jsonl.gz"
+TRAINED_ON = (
+    "train,train-more,train-news,train-articles-wikinews,train-articles-written,"
+    "assets/sample.jsonl,corpus/weak.jsonl,corpus/teacher.jsonl.gz"
+)
 
 
 def passages_of(sets: str) -> list[Passage]:

@@ -17,6 +17,7 @@ from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words, split_words
 
 STEPS = 24
+_MORE_STEPS, _TOLERANCE = (1, 4, 16), 0.02
 LONGEST_TEXT = 300
 _PIECES_AT_ONCE = 1200
 _STRONGEST = 4
@@ -63,12 +64,17 @@ class Explainer:
 
         gates = torch.ones(1, count, device=self.network.head.weight.device)
         at_once = max(1, _PIECES_AT_ONCE // len(window.pieces))
-        found = IntegratedGradients(log_odds).attribute(
-            gates, n_steps=self.steps, internal_batch_size=at_once
-        )
+        gain = float(log_odds(gates) - log_odds(0 * gates))
         weights = np.zeros(len(words), dtype=np.float32)
-        weights[offset : offset + count] = found[0].detach().cpu().numpy()
-        return Attribution(mention, weights, float(log_odds(gates) - log_odds(0 * gates)))
+        # Where the path is rough, few steps miss much of the gain.
+        for factor in _MORE_STEPS:
+            found = IntegratedGradients(log_odds).attribute(
+                gates, n_steps=self.steps * factor, internal_batch_size=at_once
+            )
+            weights[offset : offset + count] = found[0].detach().cpu().numpy()
+            if abs(weights.sum() - gain) <= _TOLERANCE * max(abs(gain), 1):
+                break
+        return Attribution(mention, weights, gain)
 
 
 def explanation_page(tagger: WordTagger, text: str, steps: int = STEPS) -> str:
