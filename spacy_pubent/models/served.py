@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spacy_pubent.models.restoring import Network
 
 _MOST_THREADS = 16
-_PIECES_IN_A_CALL = 600
+_PIECES_IN_A_CALL = 1500
 INT8 = "int8"
 PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
 

@@ -129,7 +129,7 @@ class WordTagger:
         if self.class_weights:
             decoding.reweigh(probabilities, self.class_weights)
         if self.scheme.hidden and self.rules:
-            decide_per_person(batch, probabilities, self.scheme.classes, self.rules.is_name_word)
+            decide_per_person(batch, probabilities, self.scheme.classes, self.rules)
         return probabilities
 
     def logits(self, batch: Batch, chosen: Sequence[list[int]] | None = None) -> Floats:

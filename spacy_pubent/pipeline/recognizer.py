@@ -33,7 +33,7 @@ from spacy_pubent.text.words import split_words
 
 _DOCS_AT_ONCE = 64
 _TOKENS_IN_A_BATCH = 12_000
-_BATCHES_AT_ONCE = 1
+_BATCHES_AT_ONCE = 2
 
 
 @Language.factory(
@@ -46,7 +46,7 @@ _BATCHES_AT_ONCE = 1
         "context": 0,
         "threshold": 0.5,
         "hint_dropout": 0.25,
-        "cascade": 0.05,
+        "cascade": 0.1,
         "scorer": {"@scorers": "pubent.scorer.v1"},
     },
     default_score_weights=SCORE_WEIGHTS,

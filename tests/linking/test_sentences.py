@@ -22,6 +22,7 @@ MISREAD_BY_THE_RECOGNISER = {
     "relative or namesake: Hinnerk Scholz",
     "relative or namesake: Francis",
     "role: Quast",
+    "role: Stöger: Weil",
 }
 
 

@@ -21,7 +21,7 @@ def politicians(rules, *texts):
                 row[[2, 4] if number else [1, 3]] = part[1], 1 - part[1]
     written = [" ".join(p if isinstance(p, str) else p[0] for p in text) for text in texts]
     batch, rows = Batch([*map(split_words, written)]), np.array(rows)
-    decide_per_person(batch, rows, CLASSES, rules.is_name_word)
+    decide_per_person(batch, rows, CLASSES, rules)
     found = batch.mentions_by_text(decode(batch.words, rows, CLASSES, 0.5))
     return [
         [text[m.start : m.end] for m in mentions if m.label == POLITICIAN]
@@ -38,3 +38,8 @@ def test_the_introduction_decides_for_the_bare_surnames_of_its_own_text(rules):
 def test_relatives_keep_their_own_classes(rules):
     text = [("Joe Biden", 0.99), "und", ("Francis Biden", 0.1), "und", ("Biden", 0.8)]
     assert politicians(rules, text) == [["Joe Biden", "Biden"]]
+
+
+def test_a_relative_of_someone_who_needs_no_first_name_stays_apart(rules):
+    text = [("Trump", 0.9), "und", ("Melania Trump", 0.2), "und", ("Trump", 0.9)]
+    assert politicians(rules, text) == [["Trump", "Trump"]]
