@@ -10,14 +10,13 @@ from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.careers import Careers
 from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.lexicon import Determiner, Lexicon
-from spacy_pubent.linking.places import NATION, STATE, TOWN, Place
+from spacy_pubent.linking.places import NATION, STATE, TOWN, WORD, Place
 from spacy_pubent.linking.ranker import BODY, NAME, PAIRS, Answer, Features, Option, Ranker, Ranking
 from spacy_pubent.text.mentions import MEDIA, PEOPLE, Mention
 
 PairScorer = Callable[[str, Mention, Sequence[Actor]], list[float]]
 """For each actor, the probability that the mention in this text means that actor."""
 
-WORD = re.compile(r"\w[\w-]+")
 _INFLECTED_ADJECTIVE = re.compile(r"[a-zäöü\d][\w-]{3,}e[mnrs]?|[A-ZÄÖÜ]\w+er")
 _MOST_ADJECTIVES = 2
 _MOST_CONTEMPORARIES = 30

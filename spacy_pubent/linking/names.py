@@ -5,10 +5,10 @@ from math import exp, log, log1p
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.actors.person_index import FULL, HANDLE, STRAY, SURNAME, NameMatch
-from spacy_pubent.linking.context import WORD, Context
+from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.coreference import Person, is_full
 from spacy_pubent.linking.mention_parser import POLITICIAN_ROLE
-from spacy_pubent.linking.places import UNION
+from spacy_pubent.linking.places import UNION, WORD
 from spacy_pubent.linking.ranker import NAME, Features, Option, agreement, prefixed
 from spacy_pubent.text.mentions import POLITICIAN
 from spacy_pubent.text.spelling import loose

@@ -11,7 +11,7 @@ NATION, STATE, TOWN = "nation", "state", "town"
 UNION = "EU"
 """A country for bodies and parties, but never for people."""
 
-_WORD = re.compile(r"\w[\w-]+")
+WORD = re.compile(r"\w[\w-]+")
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|aus|bei|nach|Kanton|Stadt|Bundesstaat) $")
 
 
@@ -60,7 +60,7 @@ class Places:
         `Essen` or `Halle` counts only after a word such as `in`, or if the text is a name.
         """
         done = 0
-        for match in _WORD.finditer(text):
+        for match in WORD.finditer(text):
             word = match[0]
             if word not in self._first_words:
                 word = word.partition("-")[0]
