@@ -16,11 +16,9 @@ from spacy_pubent.labels.formats import read_flat_passages, read_passages, write
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.labels.sheets import read_sheet
 from spacy_pubent.models.devices import use_gpu
-from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training.bootstrap import decisions
 from spacy_pubent.training.bootstrap.folds import Folds, Recipe
-from spacy_pubent.training.corpora import clean_corpus, weak_corpus
-from spacy_pubent.training.sampling import sentence_sample
+from spacy_pubent.training.corpora import CleanCorpus, clean_corpus, weak_corpus
 from spacy_pubent.training.weak.labelling import WeakLabeller
 
 CONFIG, CORPUS, ASSETS = Path("configs/bootstrap.cfg"), Path("corpus"), Path("assets")
@@ -42,13 +40,13 @@ class Bootstrap:
         self.names = decisions.accepted_names(self.log, Rules(starting))
         self.knowledge = replace(starting, actors=starting.actors + self.names)
 
-    def folds(self, clean: Sequence[Passage]) -> Folds:
+    def folds(self, clean: CleanCorpus) -> Folds:
         recipes = [Recipe(**settings) for settings in self.config["models"].values()]
-        drawn = sentence_sample(clean, self.settings["clean_sentences"])
+        drawn = clean.paper_sample(self.settings["clean_sentences"])
         return Folds(recipes, drawn, Rules(self.knowledge), FOLDER / "folds")
 
     def propose(self) -> None:
-        folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train)
+        folds = self.folds(clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS))
         rows = folds.out_of_fold(self.weak, self.settings["folds"])
         found = decisions.disagreements(self.weak, rows, folds.labels(self.weak))
         found = [
@@ -127,7 +125,7 @@ def replay(config: Path = CONFIG, log: Path = LOG, fresh_words: int = 0, gpu_id:
         fresh = weak_corpus(labeller, unseen, ASSETS, fresh_words)
         # Without the downloads, there is no other text.
         if fresh := [passage for passage in fresh if passage.document not in unseen.held_out]:
-            passages = passages + bootstrap.folds(clean.train).label(passages, fresh)
+            passages = passages + bootstrap.folds(clean).label(passages, fresh)
     write_labels(CORPUS / "bootstrapped.jsonl", bootstrap.weak)
     write_docbin(CORPUS / "bootstrapped.spacy", passages)
     (CORPUS / "bootstrapped-gazetteer.json").write_bytes(bootstrap.knowledge.to_gazetteer())

@@ -12,10 +12,7 @@ from spacy_pubent.labels.docbins import write_docbin
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.text.mentions import LABELS, Passage
 from spacy_pubent.training.corpora import clean_corpus, stages_of, weak_corpus
-from spacy_pubent.training.sampling import evenly_sized, sentence_sample
 from spacy_pubent.training.weak.labelling import WeakLabeller, rate_functions
-
-PAPER_SENTENCES = 3090
 
 
 def summary(name: str, passages: list[Passage]) -> list[object]:
@@ -39,7 +36,7 @@ def main(
         "weak": weak_corpus(labeller, clean, assets, weak_words),
         "clean": first,
         "articles": second,
-        "clean-small": sentence_sample(evenly_sized(clean.train), PAPER_SENTENCES),
+        "clean-small": clean.paper_sample(),
         "dev": clean.dev,
     }
     for name, passages in splits.items():

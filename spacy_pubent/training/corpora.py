@@ -13,6 +13,8 @@ from spacy_pubent.text.mentions import Passage
 from spacy_pubent.training import sampling
 from spacy_pubent.training.weak.labelling import AGGREGATED, WeakLabeller
 
+PAPER_SENTENCES = 3090
+
 _SAMPLE_HELD_OUT_ONE_IN = 10
 _IN_THE_SECOND_STAGE_ONE_IN = 3
 _POOL_PER_SAMPLED_WORD = 3
@@ -28,6 +30,12 @@ class CleanCorpus:
     """The documents that are labelled whole, in `train-articles*.jsonl`."""
     held_out: set[str]
     """The ids and fingerprints of all documents with a dev or test passage."""
+    base: list[Passage]
+    """The part of `train` that is in `train.jsonl` or the sample."""
+
+    def paper_sample(self, sentences: int = PAPER_SENTENCES) -> list[Passage]:
+        """The few sentences of the paper's setting. Further files of labels do not change them."""
+        return sampling.sentence_sample(sampling.evenly_sized(self.base), sentences)
 
 
 def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
@@ -56,13 +64,13 @@ def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
     whole = passages([path for path in train_files if path.name.startswith("train-articles")])
     articles = {passage.document for passage in whole}
     excerpts = [p for p in passages(train_files) + written if p.document not in articles]
-    train = [
-        passage.flat
-        for passage in excerpts + whole
-        if held_out.isdisjoint((passage.document, sampling.fingerprint(passage.text)))
-    ]
+    first_file = passages([path for path in train_files if path.name == "train.jsonl"])
+    train, base = (
+        [p.flat for p in some if held_out.isdisjoint((p.document, sampling.fingerprint(p.text)))]
+        for some in (excerpts + whole, first_file + written)
+    )
     left_out = {path.name: found.left_out for path, found in sets.items() if found.left_out}
-    return CleanCorpus(train, [passage.public for passage in dev], left_out, articles, held_out)
+    return CleanCorpus(train, [p.public for p in dev], left_out, articles, held_out, base)
 
 
 def stages_of(clean: CleanCorpus, least_words: int) -> tuple[list[Passage], list[Passage]]:
