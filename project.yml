@@ -542,6 +542,12 @@ assets:
     licence: CC BY (Leipzig Corpora Collection, Goldhahn et al. 2012); a third party's copy
     group: corpora
     extra: true
+  - dest: assets/wikinews-en.tar.gz
+    url: https://codeload.github.com/vanatteveldt/wikinews/tar.gz/347254178bf343f3801aac1d03c41cc09c35decb
+    description: English Wikinews, 2019-20
+    licence: CC BY 2.5
+    group: corpora
+    extra: true
   - dest: assets/dboes.tar.gz
     url: https://codeload.github.com/Leibniz-HBI/DBoeS-data/tar.gz/6cd9f30f8f4b8bed5d911423ebcf9cd9d9848e11
     description: DBoeS, the database of public speakers (Schmidt, Merten, Münch)

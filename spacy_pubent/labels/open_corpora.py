@@ -74,6 +74,12 @@ def _gnad(assets: Path) -> Texts:
             yield path, record, row[1]
 
 
+def _english_wikinews(assets: Path) -> Texts:
+    for path, data in read_members("wikinews-en", assets, r"data/wikinews_20(19|20)\.csv"):
+        for record, row in enumerate(csv.DictReader(io.StringIO(data.decode(), newline=""))):
+            yield path, record, row["text"]
+
+
 def _ntrex(assets: Path) -> Texts:
     pattern = r"DOCUMENT_IDS\.tsv|NTREX-128/newstest2019-(src\.eng|ref\.(deu|spa|fra))\.txt"
     files = {path: data.decode() for path, data in read_members("ntrex", assets, pattern)}
@@ -92,6 +98,7 @@ _READERS: dict[str, Callable[[Path], Texts]] = {
     "drucksachen": _files("drucksachen", r"drucksache_texts/[^/]+/[^/]+\.txt"),
     "wikipedia": _files("wikipedia", r"data/raw/wiki/[^/]+\.txt"),
     "wikinews": _wikinews,
+    "wikinews-en": _english_wikinews,
     "tweets": _tweets,
     "leipzig": _leipzig("leipzig"),
     "leipzig-2024": _leipzig("leipzig-2024"),
