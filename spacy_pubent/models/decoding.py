@@ -79,11 +79,15 @@ def candidates(
     ]
 
 
+def unsure_words(probabilities: Floats) -> list[int]:
+    """The positions of the words that may be in a mention."""
+    return np.flatnonzero(probabilities[:, 0] < _SURELY_OUTSIDE).tolist()
+
+
 def _spans(
     words: Words, probabilities: Floats, threshold: float
 ) -> Iterator[tuple[float, int, int, int]]:
-    unsure = np.flatnonzero(probabilities[:, 0] < _SURELY_OUTSIDE).tolist()
-    unsure = [index for index in unsure if words.forms[index] != URL]
+    unsure = [index for index in unsure_words(probabilities) if words.forms[index] != URL]
     if not unsure:
         return
     # The floor keeps one valid sequence possible whatever the encoder says.

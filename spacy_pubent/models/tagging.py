@@ -23,6 +23,7 @@ from spacy_pubent.models.encoder import Encoder, Files, encoder_of, under_prefix
 from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.people import decide_per_person
 from spacy_pubent.models.pieces import PieceTokenizer
+from spacy_pubent.models.repetitions import share_between_repetitions
 from spacy_pubent.models.scheme import Scheme
 from spacy_pubent.models.served import build_served, served_encoder
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Window, cut_windows
@@ -101,10 +102,15 @@ class WordTagger:
         return tally
 
     def decode(self, batch: Batch, probabilities: Floats) -> list[list[Mention]]:
-        """The mentions to report, with their roles."""
+        """The mentions to report, with their roles. Signs alone are no mention."""
         scheme = self.scheme
         found = decoding.decode(batch.words, probabilities, scheme.classes, self.threshold)
-        reported = [mention for mention in found if mention.label not in scheme.hidden]
+        reported = [
+            mention
+            for mention in found
+            if mention.label not in scheme.hidden
+            and any(map(str.isalnum, "".join(batch.words.forms[mention.start : mention.end])))
+        ]
         return batch.mentions_by_text(scheme.with_roles(reported, probabilities))
 
     def probabilities(self, batch: Batch) -> Floats:
@@ -124,11 +130,12 @@ class WordTagger:
         return self.weigh(batch, logits)
 
     def weigh(self, batch: Batch, logits: Floats) -> Floats:
-        """Probabilities from calibrated logits, with one class for all mentions of a person."""
+        """Probabilities from calibrated logits, after weighing a name's places in its text."""
         probabilities = self.scheme.probabilities(logits)
         if self.class_weights:
             decoding.reweigh(probabilities, self.class_weights)
         if self.scheme.hidden and self.rules:
+            share_between_repetitions(batch, probabilities[:, : self.scheme.tags], self.rules)
             decide_per_person(batch, probabilities, self.scheme.classes, self.rules)
         return probabilities
 
