@@ -14,8 +14,8 @@ from spacy_pubent.runs.corrections import Identity
 from spacy_pubent.runs.relinking import documents_of
 from spacy_pubent.runs.schema import ROW
 from spacy_pubent.runs.store import Store
+from spacy_pubent.text.mentions import ACTOR_FACTS
 
-FACTS = ("party", "gender", "country")
 _KEY = list(Identity._fields)
 _AROUND = 110
 
@@ -28,7 +28,7 @@ class RunActor:
     mentions: int = 0
     documents: int = 0
     wikidata: str = ""
-    facts: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in FACTS})
+    facts: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in ACTOR_FACTS})
     """Each fact's values, the most frequent first. An empty one stands for mentions without it."""
 
     def commonest(self, fact: str) -> str:
@@ -38,11 +38,13 @@ class RunActor:
 def actors_of(store: Store) -> list[RunActor]:
     """Those with the most mentions first."""
     kinds, spreads, reached = [], [], 0
-    for part in store.parts("mentions", [*_KEY, "wikidata", *FACTS, ROW]):
+    for part in store.parts("mentions", [*_KEY, "wikidata", *ACTOR_FACTS, ROW]):
         part = part.append_column("place", pa.array(np.arange(reached, reached + len(part))))
         reached += len(part)
         part = part.filter(pc.field("actor").is_valid())
-        kinds.append(part.group_by([*_KEY, "wikidata", *FACTS]).aggregate([("place", "count")]))
+        kinds.append(
+            part.group_by([*_KEY, "wikidata", *ACTOR_FACTS]).aggregate([("place", "count")])
+        )
         spreads.append(part.group_by(_KEY).aggregate([(ROW, "count_distinct"), ("place", "min")]))
     totals = [(f"{ROW}_count_distinct", "sum"), ("place_min", "min")]
     actors = {
@@ -52,12 +54,12 @@ def actors_of(store: Store) -> list[RunActor]:
         )
     }
     kind = pa.concat_tables(kinds)
-    for fact in ("wikidata", *FACTS):
+    for fact in ("wikidata", *ACTOR_FACTS):
         counts = kind.group_by([*_KEY, fact]).aggregate([("place_count", "sum")])
         ranked = counts.sort_by([("place_count_sum", "descending"), (fact, "ascending")])
         for *key, value, mentions in _rows(ranked):
             actor = actors[Identity(*key)]
-            if fact in FACTS:
+            if fact in ACTOR_FACTS:
                 actor.facts[fact].append(value)
             else:
                 actor.mentions, actor.wikidata = actor.mentions + mentions, actor.wikidata or value

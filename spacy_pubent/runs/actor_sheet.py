@@ -12,15 +12,15 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.exports import from_text, workbook, write_cells
 from spacy_pubent.files.tables import Row, read_table, tidy
 from spacy_pubent.files.writing import atomically, check_empty
-from spacy_pubent.runs.actor_list import FACTS, RunActor, actors_of, examples_of
+from spacy_pubent.runs.actor_list import RunActor, actors_of, examples_of
 from spacy_pubent.runs.corrections import Identity
 from spacy_pubent.runs.lookalikes import likely_duplicates
 from spacy_pubent.runs.schema import DATA
 from spacy_pubent.runs.store import Store
-from spacy_pubent.text.mentions import LABELS
+from spacy_pubent.text.mentions import ACTOR_FACTS, LABELS
 
 DROP, MERGE = "drop", "merge"
-EDITABLE = ("name", "label", "listed", *FACTS)
+EDITABLE = ("name", "label", "listed", *ACTOR_FACTS)
 _WIDTHS = {"name": 34, "action": 9, "same_as": 28, "label": 13, "mentions": 11, "documents": 12}
 _WIDTHS |= {"listed": 8, "party": 18, "gender": 9, "country": 10, "example": 110}
 _WIDTHS |= {"document": 20, "key": 12}
@@ -141,7 +141,7 @@ def read_actor_sheet(path: Path, faults: list[str]) -> Iterator[SheetRow]:
 
 def _row(place: str, cells: Row, is_exact: bool) -> SheetRow:
     key = [unquote(part) for part in cells["key"].split("~")]
-    if len(key) != len(Identity._fields) + 1 + len(FACTS):
+    if len(key) != len(Identity._fields) + 1 + len(ACTOR_FACTS):
         raise PubentError(
             "its key is missing or changed. Restore it, or delete the row: a sheet adds no actors."
         )

@@ -11,11 +11,12 @@ from spacy_pubent.actors.actor import Actor, without_qualifier
 from spacy_pubent.actors.facts import Term, parse_gender, parse_term
 from spacy_pubent.actors.parties import KnownParties
 from spacy_pubent.errors import PubentError, refuse
-from spacy_pubent.runs.actor_list import FACTS, RunActor
+from spacy_pubent.runs.actor_list import RunActor
 from spacy_pubent.runs.actor_sheet import DROP, MERGE, SheetRow, read_actor_sheet
 from spacy_pubent.runs.corrections import Correction, Identity
 from spacy_pubent.text.countries import iso_country
 from spacy_pubent.text.mentions import (
+    ACTOR_FACTS,
     INDEPENDENT,
     LABELS,
     PARTY,
@@ -198,7 +199,7 @@ class _Edits:
             written = {"gender": ""} | written if label not in PEOPLE else written
         if label == PARTY and head.becomes[:2] != head.actor.identity[:2]:
             written["party"] = head.facts.get("party", name)
-        inherited = {fact: self._inherited(fact, family) for fact in FACTS}
+        inherited = {fact: self._inherited(fact, family) for fact in ACTOR_FACTS}
         for entry in family:
             facts = {
                 fact: value

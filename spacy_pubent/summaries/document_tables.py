@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from spacy_pubent.runs.schema import free_names
 from spacy_pubent.summaries.cells import UNKNOWN, Cells, Counts, Numbers, truth_values
-from spacy_pubent.summaries.occurrences import ACTOR_FACTS
 from spacy_pubent.summaries.visibility import PARTY_MEASURES, Visibility
+from spacy_pubent.text.mentions import ACTOR_FACTS
 
 Parts = Iterator[pa.Table]
 """A table that may be too large to hold at once, in at least one part."""

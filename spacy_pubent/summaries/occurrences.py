@@ -11,10 +11,9 @@ from spacy_pubent.runs.schema import ROW, declared
 from spacy_pubent.summaries import measures
 from spacy_pubent.summaries.cells import UNKNOWN, Cells, Counts, Numbers, numbered
 from spacy_pubent.summaries.counting import CountingRules
-from spacy_pubent.text.mentions import SPEAKER
+from spacy_pubent.text.mentions import ACTOR_FACTS, SPEAKER
 
 COLUMNS = (*measures.COLUMNS, "in_headline", "position")
-ACTOR_FACTS = ("party", "gender", "country")
 _KINDS = pa.schema(map(declared("mentions").field, measures.FACTS))
 
 

@@ -15,9 +15,9 @@ from spacy_pubent.summaries.governments import Governments
 from spacy_pubent.summaries.groups import Groups, Population
 from spacy_pubent.summaries.measures import MEASURES, Measure, measured, visible
 from spacy_pubent.summaries.networks import co_mentions
-from spacy_pubent.summaries.occurrences import ACTOR_FACTS, Occurrences
+from spacy_pubent.summaries.occurrences import Occurrences
 from spacy_pubent.summaries.shares import estimate_columns, figure, share_of, shares
-from spacy_pubent.text.mentions import PARTY, PEOPLE, POLITICIAN
+from spacy_pubent.text.mentions import ACTOR_FACTS, PARTY, PEOPLE, POLITICIAN
 
 PARTY_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.fact == "party")
 

@@ -16,6 +16,8 @@ OTHER_PERSON = "OTHER-PERSON"
 """The name of someone who is no public entity. Models learn this class and never report it."""
 
 SPEAKER, MENTIONED, MARKER = ROLES = ("speaker", "mentioned", "marker")
+ACTOR_FACTS = ("party", "gender", "country")
+"""What a row says of its actor besides the name."""
 INDEPENDENT = "none"
 """A label's party for a politician who is known to have none."""
 

@@ -9,12 +9,12 @@ from defusedxml.ElementTree import fromstring
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.facts import Facts, Term
 from spacy_pubent.actors.registers.rows import members, party_terms, person_named
+from spacy_pubent.files.xml_names import XML_ID
 from spacy_pubent.text.mentions import POLITICIAN
 
 _LAST_YEAR = "2022"
 _GROUP = "#parliamentaryGroup."
 _CHAMBERS = ("#NR", "#BR", "#europeanParliament.EP")
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 def read(assets: Path) -> Iterator[Actor]:
@@ -45,7 +45,7 @@ def _facts(person: Element) -> Facts:
         died=_attribute(person, "death", "when"),
         parties=tuple(parties),
         offices=tuple(offices),
-        keys=(f"parlamint-at:{person.get(_ID)}",),
+        keys=(f"parlamint-at:{person.get(XML_ID)}",),
     )
 
 

@@ -16,7 +16,6 @@ from spacy_pubent.readers.containers.prose import (
 )
 
 _DEEPEST_XML = 200
-XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 class _ShallowTree(TreeBuilder):

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 
 from spacy_pubent.files.opening import File
 from spacy_pubent.files.tables import Row, tidy
-from spacy_pubent.readers.containers.xml import XML_ID, text_of
+from spacy_pubent.files.xml_names import XML_ID
+from spacy_pubent.readers.containers.xml import text_of
 from spacy_pubent.readers.parliaments.parlamint_speakers import (
     META_TABLE,
     Register,

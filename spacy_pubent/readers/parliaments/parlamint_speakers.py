@@ -11,7 +11,8 @@ from xml.etree.ElementTree import Element
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.opening import File, open_files
 from spacy_pubent.files.tables import Row
-from spacy_pubent.readers.containers.xml import XML_ID, text_of, xml_tree
+from spacy_pubent.files.xml_names import XML_ID
+from spacy_pubent.readers.containers.xml import text_of, xml_tree
 from spacy_pubent.readers.parliaments.speakers import speaker_cells
 from spacy_pubent.text.dates import not_after
 
