@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.name_index import Name, NameIndex, without_genitive
 from spacy_pubent.actors.vocabulary import BOUND, HEAD, PLACED, Noun, Vocabulary
+from spacy_pubent.text.memo import Memo
 from spacy_pubent.text.mentions import JOURNALIST, MEDIA, PARTY, PEOPLE, POLITICIAN
 from spacy_pubent.text.words import GLUED, LINE, PARAGRAPH, Words
 
@@ -22,7 +24,6 @@ DOUBTFUL = "doubtful"
 
 ROLE_IN = {PARTY: POLITICIAN, MEDIA: JOURNALIST}
 _LONGEST_NAME = 4
-_REMEMBERED_WORDS = 200_000
 _LONGEST_OFFICES = 12
 
 
@@ -51,8 +52,7 @@ class Rules:
         self.knowledge = knowledge
         self.index = NameIndex(knowledge.actors)
         self.vocabulary = Vocabulary(knowledge.word_lists)
-        self._inert: set[str] = set()
-        """Words that match nothing wherever they stand, which is most words."""
+        self._may_match = Memo(self._may_open_a_match)
 
     def apply(self, words: Words) -> Findings:
         matches = list(self._matches(words))
@@ -64,17 +64,17 @@ class Rules:
         )
 
     def _matches(self, words: Words) -> Iterator[Match]:
-        if len(self._inert) > _REMEMBERED_WORDS:
-            self._inert = set()
-        inert, end = self._inert, 0
-        for start, form in enumerate(words.forms):
-            if form in inert or start < end:
-                continue
-            if match := self._match_at(words, start):
+        end = 0
+        for start in compress(range(len(words)), self._may_match.of(words.forms)):
+            if start >= end and (match := self._match_at(words, start)):
                 end = match.end
                 yield match
-            elif not self.index.opens_a_name(form):
-                inert.add(form)
+
+    def _may_open_a_match(self, form: str) -> bool:
+        """False for most words, which match nothing wherever they stand."""
+        if form[0] in "@#" or self.index.opens_a_name(form) or self._word(form, 0):
+            return True
+        return form.endswith("s") and self.index.longest_at([form], 0) is not None
 
     def _match_at(self, words: Words, start: int) -> Match | None:
         forms = words.forms
@@ -113,6 +113,8 @@ class Rules:
     def _word(self, form: str, start: int) -> Match | None:
         """Match an office or institution word, or a hyphen compound with a name in it."""
         noun = self.vocabulary.noun(form)
+        if noun is None and "-" not in form:
+            return None
         *parts, last = form.split("-")
         names = (self.index.names.get((part,)) for part in parts)
         actor = next((name.actor for name in names if name and name.actor.prominent), None)

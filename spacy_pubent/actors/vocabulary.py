@@ -8,7 +8,7 @@ from spacy_pubent.files.tables import Row
 
 HEAD, WORD, BOUND, PLACED = "head", "word", "bound", "placed"
 _ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
-_SHORTEST_STEM = 2
+_SHORTEST_STEM, _SHORTEST_HEAD = 2, 3
 _OFFICE_FORMS = ("masculine", "feminine", "masculine_plural", "feminine_plural")
 
 
@@ -54,6 +54,20 @@ def adjectives(stems: Iterable[str]) -> set[str]:
     return forms
 
 
+class _Endings:
+    """Finds the longest of `nouns`, which are in lower case, that ends a compound."""
+
+    def __init__(self, nouns: dict[str, Noun]) -> None:
+        self._nouns, self._tails = nouns, {form[-_SHORTEST_HEAD:] for form in nouns}
+
+    def of(self, form: str) -> Noun | None:
+        lowered = form.lower()
+        if lowered[-_SHORTEST_HEAD:] not in self._tails:
+            return None
+        cuts = range(_SHORTEST_STEM, len(form) - _SHORTEST_HEAD + 1)
+        return next((self._nouns[lowered[n:]] for n in cuts if lowered[n:] in self._nouns), None)
+
+
 class Vocabulary:
     def __init__(self, word_lists: dict[str, list[Row]]) -> None:
         self.nouns: dict[str, Noun] = {}
@@ -66,7 +80,8 @@ class Vocabulary:
             for form in (word, word + "s", word + "es", re.sub("ium$", "ien", word)):
                 self.nouns.setdefault(form, Noun(row["label"], row["use"], False))
         self.heads = {form.lower(): noun for form, noun in self.nouns.items() if noun.use == HEAD}
-        self._bound = {f.lower(): noun for f, noun in self.nouns.items() if noun.use == BOUND}
+        self._heads = _Endings(self.heads)
+        self._bound = _Endings({f.lower(): n for f, n in self.nouns.items() if n.use == BOUND})
 
         def modifiers(kind: str) -> list[str]:
             return [row["word"] for row in word_lists["modifiers"] if row["kind"] == kind]
@@ -88,14 +103,8 @@ class Vocabulary:
         found = self.nouns.get(form) or self.nouns.get(last)
         if found and found.use != BOUND:
             return found
-        return _by_ending(last, self.heads) or found
+        return self._heads.of(last) or found
 
     def bound_office(self, form: str) -> Noun | None:
         """The office that ends a compound such as the "Mediensprecher" of "ÖVP-Mediensprecher"."""
-        return _by_ending(form, self._bound)
-
-
-def _by_ending(form: str, nouns: dict[str, Noun]) -> Noun | None:
-    lowered = form.lower()
-    endings = (nouns.get(lowered[cut:]) for cut in range(_SHORTEST_STEM, len(form) - 2))
-    return next(filter(None, endings), None)
+        return self._bound.of(form)

@@ -44,8 +44,9 @@ def tag_distribution(words: Words, mentions: Iterable[Mention], labels: Sequence
 
 
 def softmax(logits: Floats) -> Floats:
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+    columns = logits.T.copy()  # NumPy is slow along an axis as short as the tags.
+    weights = np.exp(columns - columns.max(axis=0))
+    return (weights / sum(weights)).T.copy()
 
 
 def reweigh(probabilities: Floats, weights: Sequence[float]) -> None:

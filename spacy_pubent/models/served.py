@@ -1,10 +1,13 @@
 """The encoder that serves: an int8 ONNX graph. Needs neither torch nor transformers."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from thinc.api import Model, Shim
 
 from spacy_pubent.cores import usable_cores
@@ -24,6 +27,9 @@ INT8 = "int8"
 PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
 
 
+_Inputs = dict[str, Floats | Ints]
+
+
 class OnnxShim(Shim):
     """Makes each call on one thread, and several calls at a time.
 
@@ -38,6 +44,7 @@ class OnnxShim(Shim):
     def __init__(self, threads: int, precision: str = INT8) -> None:
         super().__init__(None)
         self.threads, self.precision = threads, precision
+        self._pools: dict[tuple[int, int], ThreadPoolExecutor] = {}
         self.from_files({})
 
     def to_files(self) -> Files:
@@ -54,50 +61,61 @@ class OnnxShim(Shim):
 
     def __getstate__(self) -> dict[str, Any]:
         files = {name: bytes(content) for name, content in self.files.items()}
-        return self.__dict__ | {"files": files, "session": None}
+        return self.__dict__ | {"files": files, "session": None, "_pools": {}}
 
     @property
     def thread_count(self) -> int:
         return self.threads or min(usable_cores(), _MOST_THREADS)
 
-    def encode(self, windows: list[Window]) -> list[Floats]:
-        """One row of logits per labelled word."""
+    def encode(self, windows: list[Window]) -> Iterator[Floats]:
+        """Start on the windows, and return their logits as they come: a row per labelled word.
+
+        The threads do nothing but run the graph, which needs no interpreter lock. The caller can
+        thus prepare the next windows at full speed before it takes these results.
+        """
         session = self.session = self.session or self._open()
         if self.precision != INT8:
-            return session(windows)
-        inputs = {entry.name for entry in session.get_inputs()}
-        threads = self.thread_count
-        if "window_of_word" in inputs:
-            encode, groups = (
-                self._encode_together,
-                [*groups_of(windows, lambda w: len(w.pieces), _PIECES_IN_A_CALL)],
-            )
+            return iter(session(windows))
+        if "window_of_word" in self._input_names:
+            groups = [*groups_of(windows, lambda w: len(w.pieces), _PIECES_IN_A_CALL)]
         else:
-            encode, groups = self._encode_alone, [[window] for window in windows]
-        if min(threads, len(groups)) == 1:
-            return [rows for group in groups for rows in encode(group)]
-        with ThreadPoolExecutor(threads) as pool:
-            return [rows for outputs in pool.map(encode, groups) for rows in outputs]
+            groups = [[window] for window in windows]
+        run_all = self._pool().map if min(self.thread_count, len(groups)) > 1 else map
+        outputs = run_all(partial(session.run, None), map(self._inputs, groups))
+        return chain.from_iterable(map(self._by_window, groups, outputs))
+
+    def _pool(self) -> ThreadPoolExecutor:
+        """Each process has its own, since threads do not survive a fork."""
+        threads = self.thread_count
+        return self._pools.setdefault((os.getpid(), threads), ThreadPoolExecutor(threads))
+
+    @property
+    def _input_names(self) -> set[str]:
+        return {entry.name for entry in self.session.get_inputs()}
 
     def _vectors(self, pieces: Ints) -> Floats:
         embeddings, scales = piece_vectors(self.files)
-        return embeddings[pieces] * scales[pieces, None]
+        vectors = embeddings.take(pieces, axis=0).astype(np.float32)
+        vectors *= scales[pieces, None]
+        return vectors
 
-    def _encode_together(self, windows: Sequence[Window]) -> list[Floats]:
-        inputs = pack(windows)._asdict()
-        inputs["vectors"] = self._vectors(inputs.pop("pieces"))
-        [logits] = self.session.run(None, inputs)
-        starts = accumulate((len(window.hints) for window in windows), initial=0)
-        return [logits[start:][w.labelled] for w, start in zip(windows, starts, strict=False)]
-
-    def _encode_alone(self, windows: Sequence[Window]) -> list[Floats]:
+    def _inputs(self, windows: Sequence[Window]) -> _Inputs:
         """A transformer tags pieces. A compact model of format 1 tags words, from their bounds."""
+        if "window_of_word" in self._input_names:
+            inputs = pack(windows)._asdict()
+            inputs["vectors"] = self._vectors(inputs.pop("pieces"))
+            return inputs
         [window] = windows
         inputs = {"vectors": self._vectors(window.pieces)[None], "hints": window.piece_hints[None]}
-        if any(entry.name == "bounds" for entry in self.session.get_inputs()):
-            [logits] = self.session.run(None, inputs | {"bounds": window.bounds})
-            return [logits[0, window.labelled]]
-        return [window.pool(self.session.run(None, inputs)[0][0])]
+        return inputs | {"bounds": window.bounds} if "bounds" in self._input_names else inputs
+
+    def _by_window(self, windows: Sequence[Window], outputs: list[Floats]) -> list[Floats]:
+        [logits], names = outputs, self._input_names
+        if "window_of_word" in names:
+            starts = accumulate((len(window.hints) for window in windows), initial=0)
+            return [logits[start:][w.labelled] for w, start in zip(windows, starts, strict=False)]
+        [window] = windows
+        return [logits[0, window.labelled] if "bounds" in names else window.pool(logits[0])]
 
     def _open(self) -> Any:
         if self.precision != INT8:
@@ -121,7 +139,7 @@ class OnnxShim(Shim):
 
 
 def _forward(model: Model, windows: list[Window], is_train: bool) -> tuple[list[Floats], Callable]:
-    return served_encoder(model).encode(windows), lambda gradients: windows
+    return [*served_encoder(model).encode(windows)], lambda gradients: windows
 
 
 def served_encoder(model: Model) -> OnnxShim:

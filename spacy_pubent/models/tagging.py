@@ -1,14 +1,13 @@
 """A text's words to its mentions: the recogniser's work, apart from spaCy."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import srsly
-from spacy.util import minibatch
 from thinc.api import Model
 
 from spacy_pubent.actors.knowledge import Knowledge
@@ -16,7 +15,7 @@ from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.models import decoding
-from spacy_pubent.models.batches import Batch
+from spacy_pubent.models.batches import Batch, groups_of
 from spacy_pubent.models.capitals import without_shouting
 from spacy_pubent.models.cascade import doubtful_words
 from spacy_pubent.models.encoder import Encoder, Files, encoder_of, under_prefix, with_prefix
@@ -34,7 +33,7 @@ _SETTINGS, _TOKENIZER, _GAZETTEER = "cfg.json", "tokenizer.json", "gazetteer.jso
 _SCREENER = "screener."
 _SHARE_OF_SCREENER = 0.3
 """The two models make different errors, so together they are better than the larger alone."""
-_WINDOWS_AT_ONCE = 256
+_PIECES_AT_ONCE = 16_000
 COMPACT_WINDOW = 320
 
 
@@ -92,8 +91,13 @@ class WordTagger:
         return self.find_in(list(map(split_words, texts)))
 
     def find_in(self, texts: Sequence[Words]) -> list[list[Mention]]:
+        return self.start_finding(texts)()
+
+    def start_finding(self, texts: Sequence[Words]) -> Callable[[], list[list[Mention]]]:
+        """Set the encoder to work on other threads, and return a function that waits for it."""
         batch = Batch(texts)
-        return self.decode(batch, self.probabilities(batch))
+        logits = self._start_calibrated(batch)
+        return lambda: self.decode(batch, self.weigh(batch, logits()))
 
     def tally(self, passages: Sequence[Passage]) -> Tally:
         tally = Tally()
@@ -115,8 +119,12 @@ class WordTagger:
 
     def probabilities(self, batch: Batch) -> Floats:
         """A row for each word of the batch, with the columns of `scheme`."""
+        return self.weigh(batch, self._start_calibrated(batch)())
+
+    def _start_calibrated(self, batch: Batch) -> Callable[[], Floats]:
         if not (self.screener and self.cascade):
-            return self.weigh(batch, self.logits(batch) / self.temperature)
+            alone = self._start_logits(batch)
+            return lambda: alone() / self.temperature
         screener = self.screener
         logits = screener.logits(batch) / screener.temperature
         first = batch.rows_by_text(screener.weigh(batch, logits))
@@ -125,9 +133,14 @@ class WordTagger:
             for words, rows in zip(batch.texts, first, strict=True)
         ]
         rows = [edge + n for edge, some in zip(batch.edges, chosen, strict=False) for n in some]
-        second = self.logits(batch, chosen)[rows] / self.temperature
-        logits[rows] = second + _SHARE_OF_SCREENER * (logits[rows] - second)
-        return self.weigh(batch, logits)
+        of_chosen = self._start_logits(batch, chosen)
+
+        def combined() -> Floats:
+            second = of_chosen()[rows] / self.temperature
+            logits[rows] = second + _SHARE_OF_SCREENER * (logits[rows] - second)
+            return logits
+
+        return combined
 
     def weigh(self, batch: Batch, logits: Floats) -> Floats:
         """Probabilities from calibrated logits, after weighing a name's places in its text."""
@@ -139,8 +152,14 @@ class WordTagger:
             decide_per_person(batch, probabilities, self.scheme.classes, self.rules)
         return probabilities
 
-    def logits(self, batch: Batch, chosen: Sequence[list[int]] | None = None) -> Floats:
-        """The encoder's output for each word, or only for the `chosen` positions of each text."""
+    def logits(self, batch: Batch) -> Floats:
+        """The encoder's output for each word."""
+        return self._start_logits(batch)()
+
+    def _start_logits(
+        self, batch: Batch, chosen: Sequence[list[int]] | None = None
+    ) -> Callable[[], Floats]:
+        """With `chosen`, only these positions of each text are encoded."""
         logits = np.zeros((batch.edges[-1], len(self.scheme.columns)), dtype=np.float32)
 
         def placed_windows() -> Iterator[tuple[Floats, slice | list[int], Window]]:
@@ -150,11 +169,20 @@ class WordTagger:
                     labelled = slice(window.start, window.end)
                     yield rows, only[labelled] if only else labelled, window
 
-        for placed in minibatch(placed_windows(), _WINDOWS_AT_ONCE):
-            outputs = self.model.predict([window for *_, window in placed])
-            for (rows, positions, _), output in zip(placed, outputs, strict=True):
+        def stored(results: Iterable[tuple[Any, Floats]]) -> Floats:
+            for (rows, positions, _), output in results:
                 rows[positions] = output
-        return logits
+            return logits
+
+        encode = (
+            self.model.predict if self.encoder.is_trainable else served_encoder(self.model).encode
+        )
+        running: Iterable[tuple[Any, Floats]] = ()
+        for placed in groups_of(placed_windows(), lambda p: len(p[2].pieces), _PIECES_AT_ONCE):
+            outputs = encode([window for *_, window in placed])
+            stored(running)
+            running = zip(placed, outputs, strict=True)
+        return lambda: stored(running)
 
     def windows(
         self, words: Words, only: list[int] | None = None, is_train: bool = False

@@ -5,7 +5,7 @@ neighbouring sentences.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from math import ceil
@@ -65,7 +65,7 @@ class Window:
 
 def cut_windows(
     words: Words,
-    pieces: list[list[int]],
+    pieces: Sequence[Sequence[int]],
     hints: Ints,
     frame: tuple[int, int],
     size: int,
@@ -77,7 +77,8 @@ def cut_windows(
     """
     offsets = [0, *accumulate(map(len, pieces))]
     sentences = [*sentence_starts(words), len(words)]
-    boundaries, starts = set(sentences), np.array(sentences)
+    boundaries = set(sentences)
+    numbers = np.array(sentences).searchsorted(np.arange(len(words)), side="right")
     start = 0
     while start < len(words):
         end = _window_end(start, offsets, sentences, size)
@@ -90,8 +91,7 @@ def cut_windows(
         last = min(end + after, bisect_right(offsets, offsets[end] + room) - 1)
         ids = np.fromiter(chain(frame[:1], *pieces[first:last], frame[1:]), dtype=np.int64)
         bounds = np.array(offsets[first : last + 1]) - (offsets[first] - 1)
-        numbers = np.searchsorted(starts, np.arange(first, last), side="right")
-        yield Window(ids, hints[first:last], start, end, bounds, numbers, start - first)
+        yield Window(ids, hints[first:last], start, end, bounds, numbers[first:last], start - first)
         start = end
 
 
@@ -99,6 +99,8 @@ def _window_end(start: int, offsets: list[int], sentences: list[int], size: int)
     """Choose the sentence boundary that keeps the remaining windows most even."""
     limit = size or ENCODER_LIMIT // 2
     remaining = offsets[-1] - offsets[start]
+    if remaining <= size:
+        return sentences[-1]
     target = offsets[start] + (remaining / ceil(remaining / size) if size else 0)
     farthest = max(start + 1, bisect_right(offsets, offsets[start] + limit) - 1)
     ends = sentences[bisect_right(sentences, start) : bisect_right(sentences, farthest)]

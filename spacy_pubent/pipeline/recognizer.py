@@ -1,8 +1,6 @@
 """The component `pubent`."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +15,11 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.locations import COMPACT
-from spacy_pubent.models.batches import groups_of
+from spacy_pubent.models.batches import groups_of, one_ahead
 from spacy_pubent.models.decoding import word_range
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.models.hints import hints_for
 from spacy_pubent.models.scheme import Scheme
-from spacy_pubent.models.served import served_encoder
 from spacy_pubent.models.tagging import COMPACT_WINDOW, WordTagger
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Window
 from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
@@ -31,9 +28,7 @@ from spacy_pubent.pipeline.storage import StoredAsFiles
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import split_words
 
-_DOCS_AT_ONCE = 64
-_TOKENS_IN_A_BATCH = 12_000
-_BATCHES_AT_ONCE = 2
+_TOKENS_IN_A_BATCH = 8000
 
 
 @Language.factory(
@@ -95,26 +90,18 @@ class Recognizer(StoredAsFiles, TrainablePipe):
         return self.tagger.encoder.is_trainable
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        """Tag one batch on another thread, while spaCy tokenises the next on this one."""
-        if self.is_trainable or served_encoder(self.model).thread_count == 1:
-            yield from super().pipe(stream, batch_size=min(batch_size, _DOCS_AT_ONCE))
-            return
-        running: deque[tuple[list[Doc], Future]] = deque()
-        with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
-            for docs in groups_of(stream, len, _TOKENS_IN_A_BATCH, batch_size):
-                running.append((docs, pool.submit(self.tagger.find, [*map(text_of, docs)])))
-                if len(running) > _BATCHES_AT_ONCE:
-                    yield from self._annotated(*running.popleft())
-            while running:
-                yield from self._annotated(*running.popleft())
+        """While the encoder has one batch on other threads, prepare the next on this one."""
+        batches = groups_of(stream, len, _TOKENS_IN_A_BATCH, batch_size)
+        for docs, mentions in one_ahead(batches, self._start):
+            try:
+                self.set_annotations(docs, mentions())
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
 
-    def _annotated(self, docs: list[Doc], mentions: Future) -> list[Doc]:
-        try:
-            self.set_annotations(docs, mentions.result())
-        except Exception as error:
-            self.get_error_handler()(self.name, self, docs, error)
-            return []
-        return docs
+    def _start(self, docs: list[Doc]) -> Callable[[], list[list[Mention]]]:
+        return self.tagger.start_finding([split_words(text_of(doc)) for doc in docs])
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
         return self.tagger.find(map(text_of, docs))

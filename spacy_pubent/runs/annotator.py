@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cache, partial
@@ -16,6 +16,7 @@ from spacy.language import Language
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Link, Linker
+from spacy_pubent.models.batches import groups_of, one_ahead
 from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import Recognizer
@@ -27,7 +28,7 @@ from spacy_pubent.readers.records import LONGEST_DOCUMENT, Problem
 from spacy_pubent.runs.duplicates import signatures
 from spacy_pubent.runs.headlines import headline_lengths
 from spacy_pubent.runs.settings import Settings
-from spacy_pubent.runs.shards import Found, Shard
+from spacy_pubent.runs.shards import Found, Shard, characters_of
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.sentences import sentence_starts
 from spacy_pubent.text.words import Words, split_words
@@ -35,6 +36,7 @@ from spacy_pubent.text.words import Words, split_words
 Row = dict[str, Any]
 
 _BETWEEN_FIELDS = "\n\n"
+_CHARACTERS_IN_A_BATCH = 40_000
 _REACH = 300
 _TRIAL = "Der Bundestag tagt."
 _LINE_END = re.compile("[\t\n\v\f\r\x85\u2028\u2029\0]")
@@ -58,11 +60,15 @@ class Finder:
             if isinstance(part, Ruler) and names:
                 part.rules = Rules(part.rules.knowledge.with_names_first(Path(names)))
         # A pipeline that cannot run at all is an error, and not a failure of each document.
-        self([_TRIAL], [split_words(_TRIAL)])
+        self.start([_TRIAL], [split_words(_TRIAL)])()
 
-    def __call__(self, texts: list[str], split: list[Words]) -> list[list[Mention]]:
+    def start(self, texts: list[str], split: list[Words]) -> Callable[[], list[list[Mention]]]:
+        """Begin to find the mentions of each text, and return a function that waits for them."""
         if len(self.parts) == 1 and isinstance(self.parts[0], Recognizer):
-            return self.parts[0].tagger.find_in(split)  # Tokens would cost a fifth of the time.
+            return self.parts[0].tagger.start_finding(split)  # Tokens would add a quarter.
+        return partial(self._through_docs, texts)
+
+    def _through_docs(self, texts: list[str]) -> list[list[Mention]]:
         # Components that are not ours may keep what a zone would free.
         is_ours = all(isinstance(part, Recognizer | Ruler) for part in self.parts)
         with self.nlp.memory_zone() if is_ours else nullcontext():
@@ -84,36 +90,45 @@ class Annotator:
 
     def __call__(self, shard: Shard, schema: pa.Schema) -> pa.Table:
         documents = [entry for entry in shard.entries if isinstance(entry, Document)]
-        rows = self._isolating(documents, self._finder() if shard.found is None else shard.found)
+        rows = self._isolating(
+            groups_of(documents, characters_of, _CHARACTERS_IN_A_BATCH),
+            self._finder() if shard.found is None else shard.found,
+        )
         return pa.Table.from_pylist(
             [next(rows) if isinstance(e, Document) else asdict(e) for e in shard.entries], schema
         )
 
     def _isolating(
-        self, documents: list[Document], found: Finder | dict[str, Found]
+        self, batches: Iterable[list[Document]], found: Finder | dict[str, Found]
     ) -> Iterator[Row]:
         """Yield each document's row. A batch that fails is halved until its cause stands alone."""
-        try:
-            yield from self._rows(documents, found)
-        except Exception as error:
-            # These say nothing about a document, and the run can go on once they are mended.
-            if isinstance(error, OSError | MemoryError) or "onnxruntime" in type(error).__module__:
-                raise
-            if half := len(documents) // 2:
-                yield from self._isolating(documents[:half], found)
-                yield from self._isolating(documents[half:], found)
-            else:
-                detail = f": {error}" if self.with_text else ""
-                reason = f"the pipeline failed with {type(error).__name__}{detail}"
-                yield asdict(Problem(documents[0].place, reason, documents[0].id))
+        for documents, rows in one_ahead(batches, partial(self._start, found)):
+            try:
+                yield from rows()
+            except Exception as error:
+                if _is_of_the_machine(error):
+                    raise
+                if half := len(documents) // 2:
+                    yield from self._isolating([documents[:half], documents[half:]], found)
+                else:
+                    detail = f": {error}" if self.with_text else ""
+                    reason = f"the pipeline failed with {type(error).__name__}{detail}"
+                    yield asdict(Problem(documents[0].place, reason, documents[0].id))
 
-    def _rows(self, documents: list[Document], found: Finder | dict[str, Found]) -> list[Row]:
+    def _start(
+        self, found: Finder | dict[str, Found], documents: list[Document]
+    ) -> Callable[[], list[Row]]:
         texts = [text for document in documents for text in document.texts.values()]
         split = list(map(split_words, texts))
         if isinstance(found, Finder):
-            mentions = found(texts, split)
-        else:
-            mentions = [found[d.id].get(name, []) for d in documents for name in d.texts]
+            mentions = found.start(texts, split)
+            return lambda: self._rows(documents, split, mentions())
+        stored = [found[d.id].get(name, []) for d in documents for name in d.texts]
+        return lambda: self._rows(documents, split, stored)
+
+    def _rows(
+        self, documents: list[Document], split: list[Words], mentions: list[list[Mention]]
+    ) -> list[Row]:
         edges = [0, *accumulate(len(document.texts) for document in documents)]
         parts = [slice(*pair) for pair in pairwise(edges)]
         signed = signatures([chain(*(words.forms for words in split[part])) for part in parts])
@@ -155,6 +170,11 @@ class Annotator:
                 for position, (span, link, (fine_type, _)) in rows
             ],
         } | {f"passed {key}": cell for key, cell in document.other.items()}
+
+
+def _is_of_the_machine(error: Exception) -> bool:
+    """Such an error says nothing about a document, and the run can go on once it is mended."""
+    return isinstance(error, OSError | MemoryError) or "onnxruntime" in type(error).__module__
 
 
 def _spans(

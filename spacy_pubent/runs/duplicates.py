@@ -1,12 +1,13 @@
 """Near-duplicates by MinHash: texts that share most of their runs of five words."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+
+from spacy_pubent.text.memo import Memo
 
 HASHES = 128
 SIGNATURE_BYTES = 2 * HASHES
@@ -15,7 +16,6 @@ SIMILARITY = 0.6
 _RUN = 5
 _AT_ONCE = 4096
 _NEIGHBOURS = 4
-_REMEMBERED_WORDS = 100_000
 
 
 def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -28,15 +28,17 @@ def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 _FACTORS = _mixed(np.arange(1, HASHES + 1, dtype=np.uint64)).astype(np.uint32) | np.uint32(1)
 
 
-@lru_cache(_REMEMBERED_WORDS)
 def _word_hash(form: str) -> int:
     """Zero for punctuation, and equal whatever the case."""
     return crc32(form.lower().encode()) if form[-1].isalnum() else 0
 
 
+_WORD_HASHES = Memo(_word_hash)
+
+
 def signatures(texts: Sequence[Iterable[str]]) -> list[bytes]:
     """The signature of each text's words, all zeros if it has none. Many at once are faster."""
-    words = [list(filter(None, map(_word_hash, forms))) for forms in texts]
+    words = [list(filter(None, _WORD_HASHES.of(forms))) for forms in texts]
     lengths = np.array([*map(len, words)], dtype=np.int64)
     hashes = np.fromiter(chain(*words, [0] * _RUN), np.uint64)
     # A text of fewer words than a run has one shorter run.

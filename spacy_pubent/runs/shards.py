@@ -27,6 +27,10 @@ class Shard:
     """By document id, where a run is only linked again."""
 
 
+def characters_of(document: Document) -> int:
+    return sum(map(len, document.texts.values()))
+
+
 def cut_shards(entries: Iterable[Document | Problem]) -> Iterator[Shard]:
     """The same input gives the same shards, which is what lets a run go on."""
     shard = Shard(0)
@@ -36,7 +40,7 @@ def cut_shards(entries: Iterable[Document | Problem]) -> Iterator[Shard]:
             shard = Shard(shard.number + 1)
         shard.entries.append(entry)
         if isinstance(entry, Document):
-            shard.characters += sum(map(len, entry.texts.values()))
+            shard.characters += characters_of(entry)
     yield shard
 
 

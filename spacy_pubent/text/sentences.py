@@ -1,6 +1,7 @@
 """Sentence boundaries, at which a text can be cut without cutting a mention."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from spacy_pubent.text.words import GLUED, PARAGRAPH, Words
 
@@ -16,16 +17,15 @@ def sentence_starts(words: Words) -> list[int]:
     after "Dr." would part an office from its name.
     """
     forms, gaps = words.forms, words.gaps
-    starts = []
-    for index, gap in enumerate(gaps):
-        if gap == PARAGRAPH:
-            starts.append(index)
-        elif gap != GLUED and index > 1:
-            stop = index - 2 if forms[index - 1] in _CLOSERS else index - 1
-            is_stop = forms[stop] in _STOPS and not forms[index][0].islower()
-            if is_stop and not (forms[stop] == "." and _may_abbreviate(forms[stop - 1])):
-                starts.append(index)
-    return starts
+    starts = {index for index, gap in enumerate(gaps) if gap == PARAGRAPH}
+    for stop in compress(range(len(forms) - 1), map(_STOPS.__contains__, forms)):
+        if forms[stop] == "." and _may_abbreviate(forms[stop - 1]):
+            continue
+        last = stop + 2 if forms[stop + 1] in _CLOSERS else stop + 1
+        for index in range(max(stop + 1, 2), min(last + 1, len(forms))):
+            if gaps[index] != GLUED and not forms[index][0].islower():
+                starts.add(index)
+    return sorted(starts)
 
 
 def _may_abbreviate(form: str) -> bool:

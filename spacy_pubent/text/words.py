@@ -8,8 +8,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from typing import Any
+
+from spacy_pubent.text.memo import Memo
 
 # What separates a word from the one before it.
 GLUED, SPACE, LINE, PARAGRAPH = GAPS = range(4)
@@ -36,11 +38,14 @@ _JOINT = (
     r"|[*:/]-?(?=[iI]n(?:nen)?\b)|[*:](?=[rn]\b)|['’´`]"
 )
 _COMPOUND = rf"{_STEM}(?:(?:{_JOINT}){_STEM})*+"
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)[^\s|<>\"„“«»]*[\w/]"
+    r"|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}\b"
+)
+_PLAIN_WORD = r"[A-Za-zÄÖÜäöüß]++(?=[ ,]|\. )"  # A shortcut: `_COMPOUND` would find the same.
 _WORD = re.compile(
-    r"(?P<url>(?:https?://|www\.)[^\s|<>\"„“«»]*[\w/]"
-    r"|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}\b)"
-    rf"|@_*+{_COMPOUND}_*|#?{_COMPOUND}"
-    r"|(?P<sign>[^\s@#])(?P=sign)*|[@#]"
+    rf"({_PLAIN_WORD}|{_ADDRESS.pattern}|@_*+{_COMPOUND}_*|#?{_COMPOUND}"
+    r"|(?P<sign>[^\s@#])(?P=sign)*|[@#])"
 )
 # After a capital, as in "CDU-\ngeführt", the hyphen belongs to the word.
 _BROKEN = re.compile(
@@ -51,6 +56,7 @@ _SEAM = re.compile(
     r"(?<=[a-zäöüß]{3})(?=[A-ZÄÖÜ][^\W\d])(?!In(?:nen|\b))|(?<=[A-ZÄÖÜ]{3})(?=[A-ZÄÖÜ][a-zäöü]{2})"
     r"(?!Innen)"
 )
+_SPELT_PLAINLY = re.compile("[A-Za-zÄÖÜäöü][a-zäöüß]*")
 _LINE_BREAK = re.compile("\r\n?|[\n\x0b\x0c\x85\u2028\u2029]")
 _SIGNS = str.maketrans(
     dict.fromkeys("„“”«»‹›", '"')
@@ -89,9 +95,13 @@ def _seams(word: str) -> list[int]:
     return [] if word[0] in "@#" or "-" in word else [seam.start() for seam in _SEAM.finditer(word)]
 
 
-@lru_cache(maxsize=100_000)
 def _canonical(word: str) -> str:
     """The word's standard spelling. Empty for decoration, and for words glued together."""
+    if _SPELT_PLAINLY.fullmatch(word):
+        return word[:_LONGEST_WORD]
+    if _ADDRESS.fullmatch(word):
+        return URL
+    word = word[:_LONGEST_WORD]
     if _seams(word):
         return ""
     form = _BROKEN.sub("", word).translate(_SIGNS)
@@ -108,31 +118,40 @@ def _gap(between: str) -> int:
     return SPACE if any(map(str.isspace, between)) else GLUED
 
 
+_FORMS, _GAPS = Memo(_canonical), Memo(_gap)
+
+
+def _mended(text: str, words: Words) -> Words:
+    """Leave out decoration, and part the words that are glued together."""
+    found: list[tuple[Any, ...]] = []
+    for form, start, end in zip(words.forms, words.starts, words.ends, strict=True):
+        if form:
+            found.append((form, start, end))
+        elif seams := _seams(text[start:end]):
+            edges = pairwise([start, *(start + seam for seam in seams), end])
+            found += [
+                (_FORMS[text[first:last]] or text[first], first, last) for first, last in edges
+            ]
+    forms, starts, ends = ([entry[column] for entry in found] for column in range(3))
+    return Words(
+        forms, starts, ends, _GAPS.of(map(text.__getitem__, map(slice, [0, *ends], starts)))
+    )
+
+
 def split_words(text: str) -> Words:
     """Split a text. A hyphen compound, gender form, handle, hashtag or address is one word."""
-    forms: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
-    for match in _WORD.finditer(text):
-        start, end = match.span()
-        if form := URL if match.lastgroup == "url" else _canonical(match[0][:_LONGEST_WORD]):
-            forms.append(form)
-            starts.append(start)
-            ends.append(end)
-        elif seams := _seams(match[0]):
-            for first, last in pairwise([start, *(start + seam for seam in seams), end]):
-                forms.append(_canonical(text[first:last][:_LONGEST_WORD]) or text[first])
-                starts.append(first)
-                ends.append(last)
-    gaps = [
-        GLUED if end == start else SPACE if (between := text[end:start]) == " " else _gap(between)
-        for end, start in zip(ends, starts[1:], strict=False)
-    ]
+    parts = _WORD.split(text)
+    del parts[2::3]  # Without the group "sign", words and what is between them take turns.
+    offsets = list(accumulate(map(len, parts)))
+    words = Words(_FORMS.of(parts[1::2]), offsets[:-1:2], offsets[1::2], _GAPS.of(parts[:-1:2]))
+    if not all(words.forms):
+        words = _mended(text, words)
+    forms, gaps = words.forms, words.gaps[1:]
     if LINE in gaps and max(map(len, text.splitlines())) > _LONGEST_WRAPPED_LINE:
         # In a text that is not wrapped, a line ends because a heading or a paragraph does.
         pairs = zip(gaps, forms[1:], strict=True)
         gaps = [PARAGRAPH if gap == LINE and not form.islower() else gap for gap, form in pairs]
-    return Words(forms, starts, ends, [PARAGRAPH, *gaps] if forms else [])
+    return Words(forms, words.starts, words.ends, [PARAGRAPH, *gaps] if forms else [])
 
 
 def canonical_text(text: str) -> str:

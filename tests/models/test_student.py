@@ -28,4 +28,4 @@ def test_the_graph_equals_the_network_and_windows_do_not_mix(readers, bias_of_o)
     assert len(windows) > 2
     for window, expected, logits in zip(windows, together, encoder.encode(windows), strict=True):
         np.testing.assert_allclose(logits, expected[window.labelled], atol=0.08)
-        np.testing.assert_array_equal(logits, encoder.encode([window])[0])
+        np.testing.assert_array_equal(logits, next(encoder.encode([window])))

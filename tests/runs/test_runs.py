@@ -139,13 +139,13 @@ def test_every_format_holds_the_same(pubent, table, tmp_path):
 
 
 def test_roles_are_written_and_outlast_relinking(pubent, table, tmp_path, monkeypatch, read_csv):
-    find = WordTagger.find_in
+    decode = WordTagger.decode
 
-    def with_roles(self, texts):
-        return [[m._replace(role="speaker") for m in found] for found in find(self, texts)]
+    def with_roles(*arguments):
+        return [[m._replace(role="speaker") for m in found] for found in decode(*arguments)]
 
     with monkeypatch.context() as patched:
-        patched.setattr(WordTagger, "find_in", with_roles)
+        patched.setattr(WordTagger, "decode", with_roles)
         assert pubent("annotate", table, "--output", tmp_path / "run") == 0
     assert pubent("relink", tmp_path / "run", "--output", tmp_path / "new") == 0
     rows = read_csv(tmp_path / "new/mentions.csv")
@@ -223,12 +223,12 @@ def test_relinking_refuses_mentions_that_no_longer_fit(pubent, table, tmp_path, 
 def test_a_document_that_fails_is_listed_and_the_rest_go_on(
     pubent, table, tmp_path, monkeypatch, read_csv
 ):
-    find = WordTagger.find_in
+    find = WordTagger.start_finding
 
     def failing(self, texts):
         return 1 / 0 if any("regnet" in words.forms for words in texts) else find(self, texts)
 
-    monkeypatch.setattr(WordTagger, "find_in", failing)
+    monkeypatch.setattr(WordTagger, "start_finding", failing)
     run = tmp_path / "run"
     assert (
         pubent("annotate", table, "--output", run)
@@ -258,7 +258,7 @@ def test_it_neither_mixes_settings_nor_overwrites(pubent, table, tmp_path, conte
 
 def test_relinking_recognises_nothing_again(pubent, table, tmp_path, monkeypatch, read_csv):
     assert pubent("annotate", table, "--output", tmp_path / "run") == 0
-    monkeypatch.setattr(WordTagger, "find_in", lambda self, texts: [[] for _ in texts])
+    monkeypatch.setattr(WordTagger, "decode", lambda self, batch, _: [[] for _ in batch.texts])
     (tmp_path / "names.csv").write_text("name,label,party\nSahra Wagenknecht,POLITICIAN,BSW\n")
     moved = tmp_path / "moved"
     moved.mkdir()

@@ -1,0 +1,16 @@
+import pytest
+
+from spacy_pubent.models.batches import one_ahead
+
+
+def test_an_item_is_yielded_once_the_next_has_started():
+    started = []
+    stream = one_ahead("abc", lambda item: started.append(item) or item.upper)
+    assert [(finish(), len(started)) for _, finish in stream] == [("A", 2), ("B", 3), ("C", 3)]
+
+
+def test_an_error_at_the_start_stays_with_its_item():
+    first, second = (finish for _, finish in one_ahead([0, 2], lambda n: (1 / n).__abs__))
+    with pytest.raises(ZeroDivisionError):
+        first()
+    assert second() == 0.5
