@@ -3,16 +3,15 @@
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
 from spacy_pubent.models.windows import Floats
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import Words
 
 T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Batch:
@@ -60,25 +59,3 @@ def groups_of(
             group, reached = [], 0
     if group:
         yield group
-
-
-def one_ahead(
-    items: Iterable[T], start: Callable[[T], Callable[[], R]]
-) -> Iterator[tuple[T, Callable[[], R]]]:
-    """Yield each item with the function that finishes it, once the next item has been started.
-
-    That function also raises any error of `start`, so that the caller can go on with the rest.
-    """
-    waiting: list[tuple[T, Callable[[], R]]] = []
-    for item in items:
-        try:
-            finish = start(item)
-        except Exception as error:
-            finish = partial(_fail, error)
-        yield from waiting
-        waiting = [(item, finish)]
-    yield from waiting
-
-
-def _fail(error: Exception) -> NoReturn:
-    raise error

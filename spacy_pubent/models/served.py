@@ -14,6 +14,7 @@ from spacy_pubent.cores import usable_cores
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models.batches import groups_of
 from spacy_pubent.models.encoder import Files, encoder_of
+from spacy_pubent.models.overlap import shared_map
 from spacy_pubent.models.packing import pack
 from spacy_pubent.models.weights import EMBEDDINGS, GRAPH, SCALES, TRAINABLE, piece_vectors
 from spacy_pubent.models.windows import Floats, Ints, Window
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from spacy_pubent.models.restoring import Network
 
 _MOST_THREADS = 16
-_PIECES_IN_A_CALL = 1500
+_PIECES_IN_A_CALL = 3000
 INT8 = "int8"
 PRECISIONS = ("fp32", "bf16", "bnb-int8", "bnb-4bit", INT8)
 
@@ -80,14 +81,16 @@ class OnnxShim(Shim):
             groups = [*groups_of(windows, lambda w: len(w.pieces), _PIECES_IN_A_CALL)]
         else:
             groups = [[window] for window in windows]
-        run_all = self._pool().map if min(self.thread_count, len(groups)) > 1 else map
-        outputs = run_all(partial(session.run, None), map(self._inputs, groups))
+        run_all = (
+            partial(shared_map, self._pool()) if min(self.thread_count, len(groups)) > 1 else map
+        )
+        outputs = run_all(partial(session.run, None), [*map(self._inputs, groups)])
         return chain.from_iterable(map(self._by_window, groups, outputs))
 
     def _pool(self) -> ThreadPoolExecutor:
-        """Each process has its own, since threads do not survive a fork."""
-        threads = self.thread_count
-        return self._pools.setdefault((os.getpid(), threads), ThreadPoolExecutor(threads))
+        """The threads beside the caller's. Each process has its own, as none survives a fork."""
+        others = self.thread_count - 1
+        return self._pools.setdefault((os.getpid(), others), ThreadPoolExecutor(others))
 
     @property
     def _input_names(self) -> set[str]:

@@ -18,7 +18,7 @@ from spacy_pubent.models.encoder import Files, under_prefix, with_prefix
 from spacy_pubent.models.tagging import WordTagger, served_tagger
 from spacy_pubent.models.verifier import verify
 from spacy_pubent.pipeline.scoring import LINK_SCORE_WEIGHTS, Scorer
-from spacy_pubent.pipeline.spans import our_spans, text_of, write_links
+from spacy_pubent.pipeline.spans import our_spans, write_links
 from spacy_pubent.pipeline.storage import SOURCES, BuiltFromSources, read_files
 from spacy_pubent.text.countries import iso_country
 from spacy_pubent.text.dates import iso_date
@@ -103,7 +103,7 @@ class LinkerPipe(BuiltFromSources, Pipe):
         mentions = [Mention(s.start_char, s.end_char, standard_label(s.label_)) for s in spans]
         if mentions:
             country = iso_country(doc._.pubent_country) if doc._.pubent_country else ""
-            write_links(doc, self.linker(text_of(doc), mentions, date, country))
+            write_links(doc, self.linker(doc.text, mentions, date, country))
         return doc
 
     def to_files(self) -> Files:

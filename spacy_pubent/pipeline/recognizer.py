@@ -15,15 +15,16 @@ from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.locations import COMPACT
-from spacy_pubent.models.batches import groups_of, one_ahead
+from spacy_pubent.models.batches import groups_of
 from spacy_pubent.models.decoding import word_range
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.models.hints import hints_for
+from spacy_pubent.models.overlap import one_ahead
 from spacy_pubent.models.scheme import Scheme
 from spacy_pubent.models.tagging import COMPACT_WINDOW, WordTagger
 from spacy_pubent.models.windows import ENCODER_LIMIT, Floats, Window
 from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
-from spacy_pubent.pipeline.spans import is_annotated, read_mentions, text_of, write_mentions
+from spacy_pubent.pipeline.spans import is_annotated, read_mentions, write_mentions
 from spacy_pubent.pipeline.storage import StoredAsFiles
 from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.words import split_words
@@ -101,10 +102,10 @@ class Recognizer(StoredAsFiles, TrainablePipe):
                 yield from docs
 
     def _start(self, docs: list[Doc]) -> Callable[[], list[list[Mention]]]:
-        return self.tagger.start_finding([split_words(text_of(doc)) for doc in docs])
+        return self.tagger.start_finding([split_words(doc.text) for doc in docs])
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
-        return self.tagger.find(map(text_of, docs))
+        return self.tagger.find(doc.text for doc in docs)
 
     def set_annotations(self, docs: Iterable[Doc], mentions: list[list[Mention]]) -> None:
         for doc, found in zip(docs, mentions, strict=True):

@@ -15,7 +15,7 @@ from spacy_pubent.actors.patterns import entity_ruler_patterns
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.pipeline.scoring import SCORE_WEIGHTS, Scorer
-from spacy_pubent.pipeline.spans import text_of, write_mentions
+from spacy_pubent.pipeline.spans import write_mentions
 from spacy_pubent.pipeline.storage import BuiltFromSources
 from spacy_pubent.text.mentions import LABELS, Mention, without_overlaps
 from spacy_pubent.text.words import split_words
@@ -81,7 +81,7 @@ class Ruler(BuiltFromSources, EntityRuler):
             label, _, entity = doc.vocab.strings[key].partition(self.ent_id_sep)
             span = doc[start:end]
             added.append(Mention(span.start_char, span.end_char, label, actor=entity))
-        words = split_words(text_of(doc))
+        words = split_words(doc.text)
         found = [
             Mention(
                 words.starts[match.start],

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import filter_spans
 
@@ -40,17 +39,6 @@ for _name in ("pubent_date", "pubent_country"):
     Doc.set_extension(
         _name, getter=partial(_read_text, _name), setter=partial(_store_as_text, _name), force=True
     )
-
-
-def text_of(doc: Doc) -> str:
-    """`doc.text`, in a third of the time, as it makes no `Token`s."""
-    orths, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
-    distinct = set(orths)
-    forms: dict[int, Any] = dict(
-        zip(distinct, map(doc.vocab.strings.__getitem__, distinct), strict=True)
-    )
-    pairs = zip(orths, spaces, strict=True)
-    return "".join([forms[orth] + " " if space else forms[orth] for orth, space in pairs])
 
 
 def our_spans(doc: Doc, reader: str) -> SpanGroup:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models.encoder import Files
 from spacy_pubent.pipeline.scoring import TYPE_SCORE_WEIGHTS, Scorer
-from spacy_pubent.pipeline.spans import our_spans, text_of
+from spacy_pubent.pipeline.spans import our_spans
 from spacy_pubent.pipeline.storage import BuiltFromSources, read_files
 from spacy_pubent.subtypes.definitions import SHIPPED, read_types
 from spacy_pubent.subtypes.typer import THRESHOLD, Answer, Typer
@@ -73,7 +73,7 @@ class TyperPipe(BuiltFromSources, Pipe):
     def __call__(self, doc: Doc) -> Doc:
         spans = our_spans(doc, self.name)
         mentions = [Mention(span.start_char, span.end_char, span.label_) for span in spans]
-        for span, (name, score) in zip(spans, self.types_of(text_of(doc), mentions), strict=True):
+        for span, (name, score) in zip(spans, self.types_of(doc.text, mentions), strict=True):
             span._.pubent_type, span._.pubent_type_score = (name, score) if name else (None, None)
         return doc
 

@@ -16,7 +16,8 @@ from spacy.language import Language
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.errors import PubentError
 from spacy_pubent.linking.linker import Link, Linker
-from spacy_pubent.models.batches import groups_of, one_ahead
+from spacy_pubent.models.batches import groups_of
+from spacy_pubent.models.overlap import one_ahead
 from spacy_pubent.pipeline.linker import LinkerPipe, linker_of
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import Recognizer

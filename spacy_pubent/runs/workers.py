@@ -21,7 +21,7 @@ from spacy_pubent.runs.shards import CHARACTERS, Shard
 
 _MOST_PROCESSES = 4
 _THREADS_OF_A_LARGE_MODEL = 8
-_SHARDS_WORTH_A_PROCESS = 3
+_SHARDS_WORTH_A_PROCESS = 6
 _ONE_AT_A_TIME = threading.Lock()
 
 Done = Iterator[tuple[Shard, pa.Table]]

@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event, get_ident
+
 import pytest
 
-from spacy_pubent.models.batches import one_ahead
+from spacy_pubent.models.overlap import one_ahead, shared_map
 
 
 def test_an_item_is_yielded_once_the_next_has_started():
@@ -14,3 +17,12 @@ def test_an_error_at_the_start_stays_with_its_item():
     with pytest.raises(ZeroDivisionError):
         first()
     assert second() == 0.5
+
+
+def test_the_caller_takes_over_what_a_busy_pool_has_not_begun():
+    free = Event()
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(free.wait)
+        results = list(shared_map(pool, lambda n: (n, get_ident()), [1, 2, 3]))
+        free.set()
+    assert results == [(n, get_ident()) for n in (1, 2, 3)]
