@@ -64,7 +64,8 @@ def passages_of(paths: list[Path], assets: Path) -> list[Passage]:
 
 def training_passages(labels: Path, assets: Path) -> list[Passage]:
     """Those whose labels name actors: the passages of `train`, and the articles with facts."""
-    return passages_of([labels / "train.jsonl", *sorted(labels.glob("train-articles*"))], assets)
+    files = [labels / "train.jsonl", *sorted(labels.glob("train-articles*"))]
+    return passages_of([path for path in files if b'"entity"' in path.read_bytes()], assets)
 
 
 def train(labels: Path, knowledge: Path, output: Path, assets: Path = ASSETS) -> None:

@@ -12,7 +12,10 @@ from spacy_pubent.files.writing import Output, begins_with, replacing
 
 def fetch(
     group: Annotated[
-        str, Argument(help="corpora, names, evaluation, benchmarks, or one source: wikinews.")
+        str,
+        Argument(
+            help="corpora, languages, names, evaluation, benchmarks, or one source: wikinews."
+        ),
     ],
     assets: Assets = Path("assets"),
 ) -> None:

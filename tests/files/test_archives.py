@@ -42,7 +42,7 @@ def test_a_changed_pinned_file_is_refused_unless_the_archive_stands_in(tmp_path,
 
 
 def test_an_unknown_group_lists_the_known_ones():
-    with pytest.raises(PubentError, match="corpora, names, evaluation, benchmarks"):
+    with pytest.raises(PubentError, match="corpora, languages, names, evaluation, benchmarks"):
         sources_of("corpus")
 
 
