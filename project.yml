@@ -7,13 +7,14 @@ vars:
   version: 0.1.0
   config: configs/base.cfg
   gpu_id: -1
-  fetch: corpora,names
+  fetch: corpora,languages,names
   aggregator: majority
   weak_words: 100000
   weak_epochs: 1
   clean_epochs: 1
   small_epochs: 4
   least_words: 180000
+  furniture: 0.08
   drop_layers: 0
   served_window: 240
   teacher: training/de_pubent
@@ -56,13 +57,14 @@ workflows:
      train-compact, evaluate-compact]
   linker: [check, knowledge, train-ranker, evaluate-links, benchmark-links]
   bootstrap:
-    [check, gazetteer, corpus, bootstrap-rounds, bootstrap-replay, train-weak, train-bootstrapped,
-     evaluate-bootstrap]
+    [check, gazetteer, corpus, bootstrap-rounds, bootstrap-replay, train-undecided,
+     train-bootstrapped, evaluate-bootstrap]
   audit: [check, gazetteer, corpus, audit-names, audit-gender, audit-noise, audit-precision]
   paper:
     [check, gazetteer, knowledge, corpus, study, bootstrap-rounds, bootstrap-replay,
-     study-bootstrapped, audit-shuffling, train-weak, train-bootstrapped, evaluate-bootstrap,
-     train-cft, refine, export, evaluate, curves, audit-names, audit-gender, audit-precision]
+     study-bootstrapped, audit-shuffling, train-undecided, train-bootstrapped, evaluate-bootstrap,
+     train-weak, train-cft, refine, export, evaluate, curves, audit-names, audit-gender,
+     audit-precision]
   benchmarks: [fetch-benchmarks, train-benchmarks, benchmark-typer, benchmark-links]
 
 commands:
@@ -102,7 +104,7 @@ commands:
       - python -m scripts.check_starter assets metrics/starter.md
 
   - name: corpus
-    help: Join the clean labels with their texts, label more text weakly, and write DocBins
+    help: Join the clean labels with their texts, label more text weakly, and apply the decisions
     script:
       - >-
         python -m scripts.build_corpus assets corpus metrics/corpus.md
@@ -110,10 +112,11 @@ commands:
         --least-words ${vars.least_words}
     deps:
       [corpus/code/corpus, corpus/inventory.json, corpus/gazetteer.json, corpus/labels,
-       assets/sample.jsonl]
+       corpus/decisions.jsonl, assets/sample.jsonl, assets/members.json]
     outputs:
-      [corpus/weak.spacy, corpus/clean.spacy, corpus/articles.spacy, corpus/clean-small.spacy,
-       corpus/dev.spacy, corpus/weak.jsonl, corpus/dev.jsonl, metrics/corpus.md]
+      [corpus/weak.spacy, corpus/undecided.spacy, corpus/clean.spacy, corpus/articles.spacy,
+       corpus/clean-small.spacy, corpus/dev.spacy, corpus/weak.jsonl, corpus/dev.jsonl,
+       metrics/corpus.md]
 
   # Without the gazetteer's hints, which would give the weak labels away.
   # Weasel joins two variables that stand next to each other in a list into one string.
@@ -134,7 +137,7 @@ commands:
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
-        --output training/cft --paths.train corpus/clean.spacy
+        --output training/cft --paths.train corpus/clean.spacy --settings.furniture ${vars.furniture}
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer ${vars.gazetteer}
         --paths.start_from training/weak/model-last/pubent
     deps:
@@ -143,12 +146,12 @@ commands:
     outputs: [training/cft/model-last]
 
   - name: refine
-    help: Go on from CFT with the whole articles, without its top `drop_layers` layers
+    help: Go on from CFT with the whole articles once more, without its top `drop_layers` layers
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/refined --paths.train corpus/articles.spacy
-        --settings.epochs ${vars.clean_epochs}
+        --settings.epochs ${vars.clean_epochs} --settings.furniture ${vars.furniture}
         --paths.gazetteer ${vars.gazetteer} --paths.start_from training/cft/model-last/pubent
         --initialize.components.pubent.drop_layers ${vars.drop_layers}
         --components.pubent.window ${vars.served_window}
@@ -162,7 +165,7 @@ commands:
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
-        --output training/clean --paths.train corpus/clean.spacy
+        --output training/clean --paths.train corpus/clean.spacy --settings.furniture ${vars.furniture}
         --settings.epochs ${vars.clean_epochs} --paths.gazetteer corpus/gazetteer.json
     deps:
       [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
@@ -264,7 +267,7 @@ commands:
         --words ${vars.teacher_words} --gpu-id ${vars.gpu_id}
     deps:
       [corpus/code/teach, corpus/inventory.json, corpus/labels, "${vars.teacher}",
-       assets/sample.jsonl]
+       assets/sample.jsonl, assets/members.json]
     outputs: ["${vars.taught}"]
 
   - name: train-compact
@@ -345,6 +348,16 @@ commands:
       [corpus/bootstrapped.jsonl, corpus/bootstrapped.spacy, corpus/bootstrapped-gazetteer.json]
     no_skip: true
 
+  - name: train-undecided
+    help: FT_w on the weak labels as they are before any decision
+    script:
+      - >-
+        python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
+        --output training/undecided --paths.train corpus/undecided.spacy
+        --settings.epochs ${vars.weak_epochs}
+    deps: [corpus/code/train, "${vars.config}", corpus/dev.spacy, corpus/undecided.spacy]
+    outputs: [training/undecided/model-last]
+
   - name: train-bootstrapped
     help: FT_w on the bootstrapped labels
     script:
@@ -360,10 +373,10 @@ commands:
     script:
       - >-
         python -m spacy_pubent evaluate corpus/dev.jsonl --output metrics/bootstrap
-        --gpu-id ${vars.gpu_id} --model before=training/weak/model-last
+        --gpu-id ${vars.gpu_id} --model before=training/undecided/model-last
         --model after=training/bootstrapped/model-last
     deps:
-      [corpus/code/evaluate, corpus/dev.jsonl, training/weak/model-last,
+      [corpus/code/evaluate, corpus/dev.jsonl, training/undecided/model-last,
        training/bootstrapped/model-last]
     outputs: [metrics/bootstrap]
 
@@ -546,7 +559,7 @@ assets:
     url: https://codeload.github.com/vanatteveldt/wikinews/tar.gz/347254178bf343f3801aac1d03c41cc09c35decb
     description: English Wikinews, 2019-20
     licence: CC BY 2.5
-    group: corpora
+    group: languages
     extra: true
   - dest: assets/dboes.tar.gz
     url: https://codeload.github.com/Leibniz-HBI/DBoeS-data/tar.gz/6cd9f30f8f4b8bed5d911423ebcf9cd9d9848e11

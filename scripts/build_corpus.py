@@ -11,6 +11,7 @@ from spacy_pubent.evaluation.markdown import save, table
 from spacy_pubent.labels.docbins import write_docbin
 from spacy_pubent.labels.jsonl import write_labels
 from spacy_pubent.text.mentions import LABELS, Passage
+from spacy_pubent.training.bootstrap import decisions
 from spacy_pubent.training.corpora import clean_corpus, stages_of, weak_corpus
 from spacy_pubent.training.weak.labelling import WeakLabeller, rate_functions
 
@@ -32,8 +33,13 @@ def main(
     clean = clean_corpus(corpus / "labels", assets / "sample.jsonl", assets)
     labeller = WeakLabeller(Rules(Knowledge.from_gazetteer(corpus / "gazetteer.json")), aggregator)
     first, second = stages_of(clean, least_words)
+    undecided = weak_corpus(labeller, clean, assets, weak_words)
+    log = decisions.read_log(corpus / "decisions.jsonl")
+    weak, absent = decisions.replay(undecided, log)
+    places = sum(len(decision.places) for decision in decisions.accepted_in(log))
     splits = {
-        "weak": weak_corpus(labeller, clean, assets, weak_words),
+        "undecided": undecided,
+        "weak": weak,
         "clean": first,
         "articles": second,
         "clean-small": clean.paper_sample(),
@@ -41,11 +47,12 @@ def main(
     }
     for name, passages in splits.items():
         write_docbin(corpus / f"{name}.spacy", passages)
-    for name in ("weak", "dev"):
-        write_labels(corpus / f"{name}.jsonl", splits[name])
+    write_labels(corpus / "weak.jsonl", undecided)
+    write_labels(corpus / "dev.jsonl", clean.dev)
     sections = [
         "# Corpora\n",
         table(["corpus", "passages", "words", *LABELS], (summary(*s) for s in splits.items())),
+        f"- Of the {places:,} places in decisions.jsonl, {places - absent:,} are in this corpus.",
         *(
             f"- {file}: {count} passages are left out, since {source} is not downloaded."
             for file, sources in clean.left_out.items()

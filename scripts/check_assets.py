@@ -14,7 +14,7 @@ from spacy_pubent.files.hashes import file_hash
 from spacy_pubent.locations import COMPACT
 from spacy_pubent.training.digests import code_digest
 
-GROUPS = ("corpora", "names", "evaluation")
+GROUPS = ("corpora", "languages", "names", "evaluation")
 _TRAINING = (
     "spacy_pubent.pipeline.recognizer",
     "spacy_pubent.pipeline.tokenizer",

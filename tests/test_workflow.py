@@ -21,6 +21,7 @@ from weasel.util import load_project_config
 from spacy_pubent import __version__
 from spacy_pubent.files.catalogue import catalogue
 from spacy_pubent.files.hashes import text_hash
+from spacy_pubent.labels.formats import read_passages
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.weights import piece_vectors
 
@@ -33,6 +34,8 @@ def project(tmp_path_factory, root, tiny_encoder, sample, make_archive):
     shutil.copytree(root / "assets", folder / "assets", ignore=downloads)
     shutil.copytree(root / "corpus/labels", folder / "corpus/labels")
     shutil.copy(root / "project.yml", folder)
+    (folder / "assets/members.json").write_text("{}")
+    (folder / "corpus/decisions.jsonl").touch()
     overrides = {
         "components.pubent.model.name": str(tiny_encoder),
         "training.optimizer.learn_rate.peak": 0.002,
@@ -237,6 +240,12 @@ def test_a_bootstrap_round_is_logged_and_replayed(project, log):
     assert [r["text"] for r in srsly.read_jsonl(weak)] == [
         r["text"] for r in srsly.read_jsonl(better)
     ]
+    run(project, "corpus")
+    before, fed, replayed = (
+        [passage.mentions for passage in read_passages([project / f"corpus/{name}.spacy"])]
+        for name in ("undecided", "weak", "bootstrapped")
+    )
+    assert before != fed == replayed
 
 
 def test_publishing_is_private_and_gives_wheels_that_pip_accepts(project, log, hub, tmp_path):
@@ -295,6 +304,8 @@ def test_every_step_is_a_plain_python_call_whose_inputs_an_earlier_step_makes(ro
         made = set()
         for step in steps:
             for dependency in set(commands[step].get("deps", [])) - made:
-                assert dependency.startswith(("assets/", "configs/", "corpus/labels"))
+                assert dependency.startswith(
+                    ("assets/", "configs/", "corpus/labels", "corpus/decisions")
+                )
                 assert (root / dependency).exists()
             made.update(commands[step].get("outputs", []))

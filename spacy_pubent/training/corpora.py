@@ -32,6 +32,8 @@ class CleanCorpus:
     """The ids and fingerprints of all documents with a dev or test passage."""
     base: list[Passage]
     """The part of `train` that is in `train.jsonl` or the sample."""
+    foreign: list[Passage]
+    """Other languages, from `foreign*.jsonl`. Only the multilingual encoder learns them."""
 
     def paper_sample(self, sentences: int = PAPER_SENTENCES) -> list[Passage]:
         """The few sentences of the paper's setting. Further files of labels do not change them."""
@@ -40,17 +42,17 @@ class CleanCorpus:
 
 def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
     """Train on `train*.jsonl` and the sample. Without dev text, a tenth of the sample serves."""
-    train_files, dev_files, test_files = (
-        sorted(labels.glob(f"{split}*.jsonl")) for split in ("train", "dev", "test")
+    train_files, foreign_files, dev_files, test_files = (
+        sorted(labels.glob(f"{split}*.jsonl")) for split in ("train", "foreign", "dev", "test")
     )
-    sets = read_labels([*train_files, sample, *dev_files, *test_files], assets)
+    sets = read_labels([*train_files, *foreign_files, sample, *dev_files, *test_files], assets)
 
     def passages(paths: list[Path]) -> list[Passage]:
         return [passage for path in paths for passage in sets[path].passages]
 
     held_out = documents_of(dev_files + test_files)
     reserved = tuple(f"{source.name}:" for source in sources_of("evaluation"))
-    for path in train_files:
+    for path in train_files + foreign_files:
         for document in sorted(documents_of([path])):
             if document in held_out or document.startswith(reserved):
                 raise PubentError(
@@ -65,25 +67,28 @@ def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
     articles = {passage.document for passage in whole}
     excerpts = [p for p in passages(train_files) + written if p.document not in articles]
     first_file = passages([path for path in train_files if path.name == "train.jsonl"])
-    train, base = (
+    train, base, foreign = (
         [p.flat for p in some if held_out.isdisjoint((p.document, sampling.fingerprint(p.text)))]
-        for some in (excerpts + whole, first_file + written)
+        for some in (excerpts + whole, first_file + written, passages(foreign_files))
     )
     left_out = {path.name: found.left_out for path, found in sets.items() if found.left_out}
-    return CleanCorpus(train, [p.public for p in dev], left_out, articles, held_out, base)
+    dev = [passage.public for passage in dev]
+    return CleanCorpus(train, dev, left_out, articles, held_out, base, foreign)
 
 
 def stages_of(clean: CleanCorpus, least_words: int) -> tuple[list[Passage], list[Passage]]:
     """The passages of the two clean stages. A stage with fewer than `least_words` repeats them.
 
-    The second has the whole articles, which are most like users' texts, and a share of the rest,
-    so that nothing is forgotten.
+    The first has all. The second has the whole articles again, which are most like users' texts,
+    and a share of the rest, so that nothing is forgotten.
     """
-    first: list[Passage] = []
-    second: list[Passage] = []
-    for passage in clean.train:
-        is_drawn = int(text_hash(passage.text), 16) % _IN_THE_SECOND_STAGE_ONE_IN == 0
-        (second if is_drawn or passage.document in clean.articles else first).append(passage)
+    first = clean.train + clean.foreign
+    second = [
+        passage
+        for passage in first
+        if passage.document in clean.articles
+        or int(text_hash(passage.text), 16) % _IN_THE_SECOND_STAGE_ONE_IN == 0
+    ]
 
     def filled(passages: list[Passage]) -> list[Passage]:
         words = sum(len(passage.text.split()) for passage in passages)

@@ -10,6 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 from random import Random
 
+import srsly
+
 from spacy_pubent.files.hashes import text_hash
 from spacy_pubent.labels.open_corpora import SINGLE_SENTENCES, Address, read_documents
 from spacy_pubent.text.mentions import Passage
@@ -21,6 +23,7 @@ _WORDS_PER_PASSAGE = 70
 _WORDS_OF_AN_ARTICLES_PART = 170
 _SENTENCES_JOINED = 6
 _ONE_EMPTY_IN = 8
+_DIGITS_OF_A_MEMBER = 8
 
 
 def fingerprint(text: str) -> str:
@@ -29,9 +32,16 @@ def fingerprint(text: str) -> str:
 
 
 def free_documents(source: str, assets: Path, held_out: set[str]) -> Iterator[tuple[Address, str]]:
-    """The documents of a corpus whose ids and fingerprints are not in `held_out`."""
+    """The documents of a corpus whose ids and fingerprints are not in `held_out`.
+
+    Of a source in `assets/members.json`, only the files whose paths have the hashes listed there
+    are taken. They are those that the published models and the decision log were made from.
+    """
+    listing = assets / "members.json"
+    members = set(srsly.read_json(listing).get(source, "").split() if listing.exists() else ())
     for address, text in read_documents(source, assets):
-        if address.document not in held_out and fingerprint(text) not in held_out:
+        is_member = not members or text_hash(address.path)[:_DIGITS_OF_A_MEMBER] in members
+        if is_member and address.document not in held_out and fingerprint(text) not in held_out:
             yield address, text
 
 

@@ -3,7 +3,7 @@ import srsly
 
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.hashes import text_hash
-from spacy_pubent.training.corpora import clean_corpus, weak_corpus
+from spacy_pubent.training.corpora import clean_corpus, stages_of, weak_corpus
 from spacy_pubent.training.weak.labelling import WeakLabeller
 
 HELD_OUT = "Die SPD tagt."
@@ -46,3 +46,25 @@ def test_training_on_a_test_document_is_refused(root, tmp_path):
         srsly.write_jsonl(tmp_path / f"{name}.jsonl", [row("wikipedia", "A.txt")])
     with pytest.raises(PubentError, match=r"train-own\.jsonl has passages of wikipedia:A\.txt"):
         clean_corpus(tmp_path, root / "assets/sample.jsonl", tmp_path)
+
+
+def test_only_the_listed_members_of_an_archive_get_weak_labels(root, rules, tmp_path, make_archive):
+    listed, other = "data/raw/wiki/A.txt", "data/raw/wiki/B.txt"
+    make_archive(tmp_path, "wikipedia", {listed: "Die CDU tagt.", other: "Die CSU tagt."})
+    srsly.write_json(tmp_path / "members.json", {"wikipedia": text_hash(listed)[:8]})
+    clean = clean_corpus(tmp_path, root / "assets/sample.jsonl", tmp_path)
+    weak = weak_corpus(WeakLabeller(rules, "majority"), clean, tmp_path, words=1000)
+    assert [passage.text for passage in weak] == ["Die CDU tagt."]
+
+
+def test_further_labels_reach_the_first_stage_but_not_the_papers_sample(root, tmp_path):
+    def corpus():
+        return clean_corpus(tmp_path, root / "assets/sample.jsonl", tmp_path)
+
+    before = corpus().paper_sample(100)
+    srsly.write_jsonl(tmp_path / "train-own.jsonl", [{"text": "Es regnet.", "spans": []}])
+    srsly.write_jsonl(tmp_path / "foreign-own.jsonl", [{"text": "It rains.", "spans": []}])
+    clean = corpus()
+    assert clean.paper_sample(100) == before
+    assert {"Es regnet.", "It rains."} <= {passage.text for passage in stages_of(clean, 0)[0]}
+    assert "It rains." not in {passage.text for passage in clean.train}
