@@ -27,7 +27,7 @@ vars:
   most_loss: 0.02
   weak_corpus: corpus/weak.spacy
   gazetteer: corpus/gazetteer.json
-  rounds: 2
+  rounds: 1
   fresh_words: 200000
   reviewed_rule: rule
   model: training/de_pubent
