@@ -2,6 +2,9 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -21,6 +24,8 @@ from spacy_pubent.text.dates import iso_date
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+    from spacy_pubent.runs.annotator import Annotator
 
 _NAME = "DataFrame"
 _SINCE_FORMAT_2 = {"role", "in_headline", "position", "iso_country"}
@@ -57,6 +62,14 @@ def _names(columns: str | Sequence[str]) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(columns)
 
 
+@lru_cache(1)
+def _last_annotator(settings: Settings, hashes: tuple[str | None, ...], thread: int) -> "Annotator":
+    """Loading takes seconds, so it serves the thread's next call, unless a file has changed."""
+    from spacy_pubent.runs.annotator import Annotator
+
+    return Annotator(settings)
+
+
 def annotate(
     frame: Any,
     model: "str | Language" = "compact",
@@ -89,7 +102,12 @@ def annotate(
     corpus = Corpus(
         lambda: [(_NAME, arrow_records(_NAME, table.to_batches(), columns))], columns, settings
     )
-    annotator, schema = Annotator(settings, nlp=nlp), shard_schema(text, corpus.passed)
+    if nlp:
+        annotator = Annotator(settings, nlp=nlp)
+    else:
+        hashes = tuple(settings.hashes().values())
+        annotator = _last_annotator(replace(settings, date=None), hashes, get_ident())
+    schema = shard_schema(text, corpus.passed)
     shards = [annotator(shard, schema) for shard in cut_shards(corpus)]
     assembly = Assembly(lambda read: (shard.select(read) for shard in shards), text, corpus.passed)
     for is_failure in (True, False):

@@ -41,12 +41,13 @@ def restore(files: Files) -> Network:
         name: half.float() for name, half in safetensors.torch.load(stored["weights"]).items()
     }
     network: Network
-    with torch.device("meta"):  # Random weights would take seconds, only to be replaced.
-        if "model_type" in config:
+    if "model_type" in config:
+        with torch.device("meta"):  # Random weights would take seconds, only to be replaced.
             network = Tagger.from_config(AutoConfig.for_model(**config))
-        else:
-            hints, width = weights["hints.weight"].shape
-            shape = {name: config[name] for name in config.keys() & {"reaches", "readers", "tags"}}
+    else:
+        hints, width = weights["hints.weight"].shape
+        shape = {name: config[name] for name in config.keys() & {"reaches", "readers", "tags"}}
+        with torch.random.fork_rng(devices=[]):  # Loading a model leaves a seeded run as it is.
             network = Student(vectors, hints, len(weights["head.bias"]), width, **shape)
     network.load_state_dict(weights | {vectors_of(network): vectors}, assign=True)
     for module in network.modules():

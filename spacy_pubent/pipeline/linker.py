@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
+from spacy_pubent.garbage import collector_paused
 from spacy_pubent.linking.linker import Linker
 from spacy_pubent.linking.ranker import Ranker
 from spacy_pubent.models.encoder import Files, under_prefix, with_prefix
@@ -78,6 +79,7 @@ class LinkerPipe(BuiltFromSources, Pipe):
         """Spellings that the file of names may remove although no list has them."""
 
     @cached_property
+    @collector_paused()
     def linker(self) -> Linker:
         new = {key: Path(path) for key, path in self.sources.items() if self.is_new(key)}
         if "knowledge" in new:

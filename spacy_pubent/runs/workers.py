@@ -7,7 +7,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,6 +15,7 @@ import pyarrow as pa
 
 from spacy_pubent.cores import usable_cores
 from spacy_pubent.errors import PubentError
+from spacy_pubent.garbage import collector_paused
 from spacy_pubent.runs.settings import Settings
 from spacy_pubent.runs.shards import CHARACTERS, Shard
 
@@ -44,23 +44,14 @@ def _annotator(job: Job, threads: int) -> Callable[[Shard, pa.Schema], pa.Table]
             "A worker has another spacy-pubent, model, knowledge base or file of names than the "
             "run. Give all machines the same environment and paths."
         )
-    with _never_collected():
-        from spacy_pubent.runs.annotator import Annotator
-
-        return Annotator(job.settings, threads)
-
-
-@contextmanager
-def _never_collected() -> Iterator[None]:
-    """Spare the garbage collector the libraries and the knowledge base, which live to the end."""
     gc.unfreeze()  # A cluster's worker may have served another run before.
     gc.collect()
-    gc.disable()
-    try:
-        yield
-        gc.freeze()
-    finally:
-        gc.enable()
+    with collector_paused():
+        from spacy_pubent.runs.annotator import Annotator
+
+        annotator = Annotator(job.settings, threads)
+        gc.freeze()  # The libraries and the knowledge base live to the end.
+    return annotator
 
 
 def annotate_shard(job: Job, threads: int, shard: Shard) -> pa.Table:

@@ -190,6 +190,14 @@ def test_each_document_is_linked_at_its_date_and_in_its_country(pubent, tmp_path
     assert list(found.party) == [row["party"] for row in mentions]
 
 
+def test_a_second_call_on_a_frame_sees_a_changed_file_of_names(tmp_path):
+    frame, names = pandas.DataFrame({"text": ["Eva Quast lobt Jan Pahl."]}), tmp_path / "names.csv"
+    for name in ("Eva Quast", "Jan Pahl"):
+        names.write_text(f"name,label\n{name},JOURNALIST\n")
+        mentions, _ = spacy_pubent.annotate(frame, "ruler", names=str(names))
+        assert list(mentions.text) == [name]
+
+
 def test_names_reach_the_ruler(pubent, tmp_path, read_csv):
     (tmp_path / "a.csv").write_text("text\nEva Quast lobt das ZDF.\n")
     (tmp_path / "names.csv").write_text("name,label\nEva Quast,JOURNALIST\n")

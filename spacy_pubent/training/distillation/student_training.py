@@ -1,5 +1,6 @@
 """Training the compact model on a teacher's probabilities and the clean labels."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -89,6 +90,9 @@ def train_student(
     rates: tuple[float, float],
 ) -> Iterator[None]:
     """Pause after each epoch. `rates` are for the layers and for the pieces' vectors."""
+    # Each batch has another shape, and oneDNN would keep a gigabyte of kernels for past ones.
+    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
     network.to(get_torch_default_device())
     dense = [weight for weight in network.parameters() if weight is not network.vectors.weight]
     optimizers = (
