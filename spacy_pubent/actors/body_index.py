@@ -42,17 +42,17 @@ class BodyIndex:
     def __init__(self, actors: Iterable[Actor]) -> None:
         self._forms: dict[str, dict[tuple[str, ...], list[tuple[Actor, str, str]]]] = {}
         for actor in actors:
-            own = self._forms.setdefault(actor.label, defaultdict(list))
+            by_stems = self._forms.setdefault(actor.label, defaultdict(list))
             name, *others = actor.forms
             kinds = dict.fromkeys(actor.facts.words, WORD) | dict.fromkeys(others, ALIAS)
             kinds |= {name: NAME} | dict.fromkeys(actor.ambiguous, AMBIGUOUS)
             for form, kind in kinds.items():
-                own[stems(form)].append((actor, kind, form))
+                by_stems[stems(form)].append((actor, kind, form))
 
     @cached_property
     def _joined(self) -> dict[str, dict[str, tuple[str, ...]]]:
         return {
-            label: {loose("".join(key)): key for key in own} for label, own in self._forms.items()
+            label: {loose("".join(key)): key for key in keys} for label, keys in self._forms.items()
         }
 
     @cached_property
@@ -89,8 +89,9 @@ class BodyIndex:
         size = len("".join(key))
         if label in (AUTHORITY, MEDIA):
             heads = (text[:cut] for cut in range(len(text) - 1, 0, -1) if text[cut] in "-/")
-            spans = [stems(head) for head in heads] + [stems(text.rpartition("-")[2])]
-            found = (self._hits(text, label, own, len("".join(own)) / size) for own in spans)
+            # "Online-Spiegel" is the Spiegel, but "Chicago Sun-Times" is not the Times.
+            parts = map(stems, (*heads, "" if " " in text else text.rpartition("-")[2]))
+            found = (self._hits(text, label, part, len("".join(part)) / size) for part in parts)
             yield from next(filter(None, found), ())
             return
         start, is_first = 0, True

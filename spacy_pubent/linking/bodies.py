@@ -1,7 +1,7 @@
 """Which party, authority or outlet is meant: a listed one, or the one of the story's place."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
@@ -10,20 +10,23 @@ from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import WORD, Hit
 from spacy_pubent.actors.facts import Facts
 from spacy_pubent.linking.body_parser import BodyName, BodyParser
+from spacy_pubent.linking.clues import ABSENT
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.inference import infer_country
 from spacy_pubent.linking.lexicon import NATION_OR_STATE
-from spacy_pubent.linking.places import NATION, STATE, TOWN
+from spacy_pubent.linking.places import NATION, STATE, TOWN, UNION
 from spacy_pubent.linking.ranker import BODY, REGION, Features, Option, Ranking, prefixed
 from spacy_pubent.text.dates import not_after
 from spacy_pubent.text.mentions import LABELS, MEDIA, PARTY, Mention
 
-Wordings = dict[tuple[str, str], list[Mention]]
-"""The mentions of bodies, by their wording and class."""
+Wording = tuple[str, str]
+"""The words and the class that some mentions of a body share."""
+Wordings = dict[Wording, list[Mention]]
 
 _MOST_CANDIDATES = 12
-_LEAST_FOR_A_TOWN = 0.65
+_LEAST_FOR_A_TOWN = 0.8
 _CAPITALS = ("Berlin", "Wien", "Bern")
+_ACRONYM = re.compile(r"[A-ZÄÖÜ]\w?[A-ZÄÖÜ]")
 _ABBREVIATED = re.compile(r"[\"“«»]? \(")
 
 
@@ -32,37 +35,102 @@ class Body(NamedTuple):
     candidates: Ranking[Actor]
 
 
-def link_bodies(wordings: Wordings, parser: BodyParser, context: Context) -> dict[Mention, Body]:
-    bodies: dict[Mention, Body] = {}
-    for wording, mentions in wordings.items():
-        bodies |= dict.fromkeys(mentions, _link(parser.read(*wording), mentions, parser, context))
-    _join_short_forms(bodies, wordings, context.text)
+def link_bodies(wordings: Wordings, parser: BodyParser, context: Context) -> dict[Wording, Body]:
+    names = {wording: parser.read(*wording) for wording in wordings}
+    bodies = {key: _link(names[key], wordings[key], parser, context) for key in wordings}
+    for short, long in _short_forms(wordings, context.text):
+        actor, full = bodies[short].actor, bodies[long].actor
+        # The "SPD" after a Czech party's long name is not the German one.
+        if full and not (
+            actor
+            and actor.facts.id
+            and full.facts.country in ("", context.home, actor.facts.country)
+        ):
+            bodies[short] = bodies[long]
+    for wording, written in names.items():
+        if written.kind and not written.place:
+            bodies[wording] = _named_in_full(wording, names, bodies)
     return bodies
 
 
-def _join_short_forms(bodies: dict[Mention, Body], wordings: Wordings, text: str) -> None:
-    """Give an unlisted `Südwest Presse (SWP)` and `SWP-Bericht` one body."""
-
-    def join(wording: tuple[str, str], body: Body) -> None:
-        actor = bodies[wordings[wording][0]].actor
-        if body.actor and not (actor and actor.facts.id):
-            bodies.update(dict.fromkeys(wordings[wording], body))
-
-    for first, second in pairwise(sorted(bodies)):
-        short = text[second.start : second.end], second.label
+def _short_forms(wordings: Wordings, text: str) -> Iterator[tuple[Wording, Wording]]:
+    """`SWP` with its long form in `Südwest Presse (SWP)`, and `SWP-Bericht` with `SWP`."""
+    placed = sorted((mention, key) for key, mentions in wordings.items() for mention in mentions)
+    for (first, long), (second, short) in pairwise(placed):
         is_bracketed = _ABBREVIATED.fullmatch(text, first.end, second.start)
-        is_acronym = sum(map(str.isupper, short[0])) > 1 and " " not in short[0]
-        if is_bracketed and is_acronym and first.label == second.label and short in wordings:
-            join(short, bodies[first])
+        if is_bracketed and _has_acronym(short[0]) and " " not in short[0] and long[1] == short[1]:
+            yield short, long
     for written, label in wordings:
-        if whole := wordings.get((written.rpartition("-")[0], label)):
-            join((written, label), bodies[whole[0]])
+        if (whole := (written.rpartition("-")[0], label)) in wordings:
+            yield (written, label), whole
+
+
+def _has_acronym(name: str) -> bool:
+    return bool(_ACRONYM.search(name))
+
+
+def _named_in_full(
+    bare: Wording, names: dict[Wording, BodyName], bodies: dict[Wording, Body]
+) -> Body:
+    """A bare `Polizei` is the `Kölner Polizei`, if the text names no other police."""
+    kind, found = names[bare].kind, {}
+    for wording, written in names.items():
+        actor = bodies[wording].actor
+        if written.kind == kind and not written.place or not actor:
+            continue
+        if written.kind == kind or written.name.startswith(kind + " "):
+            found[actor.name] = bodies[wording]
+        elif actor == bodies[bare].actor:
+            return bodies[bare]
+    if len(found) == 1:
+        [full], guess = found.values(), bodies[bare].actor
+        if not guess or full.actor and guess.facts.country in ("", full.actor.facts.country):
+            return full
+    return bodies[bare]
 
 
 def _link(
     written: BodyName, mentions: Sequence[Mention], parser: BodyParser, context: Context
 ) -> Body:
     """The actor of all the mentions with this wording. An unlisted one has only a country."""
+    label = mentions[0].label
+    hits = _possible(written, mentions, context)
+    namesakes = [h for h in hits if h.coverage == h.similarity == 1 and h.actor.prominent]
+    stated = context.nation_before(mentions[0].start) if label in LABELS else ""
+    if stated and stated != UNION:
+        hits = [hit for hit in hits if hit.actor.facts.country in ("", stated)]
+    elif label == PARTY and (stated := _country_of_foreign_party(written, mentions, context)):
+        hits = [hit for hit in hits if hit.actor.facts.country != context.home]
+    ranking = context.rank(BODY, mentions[0], _options(hits, written, mentions, context))
+    if actor := context.accepted(ranking):
+        return Body(actor, ranking)
+    country = stated or (_country(written, mentions, context) if label in LABELS else "")
+    if written.kind and country:
+        return Body(_of_the_place(written, country, mentions, parser, context), ranking)
+    there = [hit for hit in namesakes if hit.actor.facts.country == country]
+    if not there and country in ("", context.home) and label in LABELS and written.is_proper:
+        # The bodies at home are listed, so "ÖVP" or "Europol" is no unknown German one.
+        there = [hit for hit in namesakes if not hit.is_weak]
+    if len(there) == 1 and label in LABELS:
+        return Body(there[0].actor, ranking)
+    # Under the name of a listed body, an unlisted one would be counted with it.
+    name = written.name if not namesakes else f"{written.name} ({country})" if country else ""
+    return Body(Actor(name, label, facts=Facts(country=country)) if name else None, ranking)
+
+
+def _country_of_foreign_party(
+    written: BodyName, mentions: Sequence[Mention], context: Context
+) -> str:
+    """Where a `Linkspartei` is, if a foreigner is called its member or the story is all abroad."""
+    if written.place or _has_acronym(written.name):
+        return ""
+    wording = context.text[mentions[0].start : mentions[0].end]
+    country = context.countries_of_members.get(wording) or context.foreign_story
+    return "" if country == context.home else country
+
+
+def _possible(written: BodyName, mentions: Sequence[Mention], context: Context) -> list[Hit]:
+    """The candidates that the date and the wording allow, the well-known first."""
     hits = [hit for hit in written.hits if not_after(hit.actor.facts.born, context.date)]
     # A nickname such as "Union" for the CSU yields to a name in the same country.
     named = {
@@ -71,26 +139,17 @@ def _link(
         if h.kind != WORD and h.coverage == 1 and h.actor.prominent
     }
     hits = [hit for hit in hits if hit.kind != WORD or hit.actor.facts.country not in named]
-    hits = sorted(hits, key=lambda hit: not hit.actor.prominent)[:_MOST_CANDIDATES]
     if written.kind:
         is_of_states = written.scope.level == STATE and not written.place
         hits = [h for h in hits if h.coverage == 1 and not (h.is_weak or is_of_states)]
-    ranking = context.rank(BODY, mentions[0], _options(hits, written, mentions, context))
-    if actor := context.accepted(ranking):
-        return Body(actor, ranking)
-    label = mentions[0].label
-    country = _country(written, mentions, context) if label in LABELS else ""
-    if written.kind and country:
-        return Body(_of_the_place(written, country, mentions, parser, context), ranking)
-    namesakes = [h.actor for h in hits if h.coverage == h.similarity == 1 and h.actor.prominent]
-    there = [actor for actor in namesakes if actor.facts.country == country]
-    if not there and label == PARTY and country == context.home and written.name.isupper():
-        there = namesakes  # The parties at home are listed, so "ÖVP" is no unknown German one.
-    if country and len(there) == 1:
-        return Body(there[0], ranking)
-    # Under the name of a listed body, an unlisted one would be counted with it.
-    name = written.name if not namesakes else f"{written.name} ({country})" if country else ""
-    return Body(Actor(name, label, facts=Facts(country=country)) if name else None, ranking)
+    if mentions[0].label == MEDIA:  # "Time" is not the "Times".
+        hits = [hit for hit in hits if hit.is_verbatim and hit.coverage == 1] or hits
+    if mentions[0].label == PARTY and not all(hit.is_verbatim for hit in hits):
+        # A name that is only like a foreign party's needs some other sign of that country.
+        shares = context.countries.shares(mentions, (hit.actor.facts.country for hit in hits))
+        absent = {country for country in shares if ABSENT in shares[country]} - {context.home}
+        hits = [hit for hit in hits if hit.is_verbatim or hit.actor.facts.country not in absent]
+    return sorted(hits, key=lambda hit: not hit.actor.prominent)[:_MOST_CANDIDATES]
 
 
 def _options(
@@ -120,6 +179,7 @@ def _options(
             elif hit.is_weak or written.kind and written.scope.level != NATION:
                 features |= prefixed(f"common word, {hit.actor.label}", place)
             elif country != context.home:
+                place["proper name"] = written.is_proper
                 features |= prefixed(f"abroad, {hit.actor.label}", place)
         options.append(Option(hit.actor, features))
     return options
@@ -162,6 +222,7 @@ def _country(written: BodyName, mentions: Sequence[Mention], context: Context) -
         "namesake": tuple(hit.actor.facts.country for hit in written.hits if hit.actor.prominent),
     }
     traits = {f"level {written.scope.level}": 1.0, "common word": bool(written.kind)}
+    traits["proper name"] = written.is_proper
     return infer_country(mentions, context, dict(hints), traits)
 
 

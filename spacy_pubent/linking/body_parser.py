@@ -1,11 +1,13 @@
 """A mention of a party, authority or outlet, read by itself: its candidates, kind and place."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import BodyIndex, Hit
+from spacy_pubent.linking.inflection import ADJECTIVE, has_common_noun, uninflected
 from spacy_pubent.linking.lexicon import Lexicon, Scope
 from spacy_pubent.linking.places import NATION, STATE, TOWN, Place
 from spacy_pubent.text.mentions import AUTHORITY, MEDIA, PARTY
@@ -13,18 +15,26 @@ from spacy_pubent.text.spelling import stems
 from spacy_pubent.text.words import canonical_text
 
 _BEFORE_A_PLACE = ("von", "in", "der", "des", "Landes", "Kantons", "Stadt")
+_OF = (" der ", " des ", " von ")
+_BRANCH = re.compile(
+    r"(?<=\w)[- ](?:(?:Orts|Kreis|Stadt|Landes|Bezirks|Gemeinde)\w*?(?:verb[aä]nd|verein|gruppe)"
+    r"|\w*[Ff]raktion).*"
+)
+_DOMAIN = re.compile(r"^www\.|\.(?:de|at|ch|com)$")
 _REMEMBERED = 50_000
 _FEDERAL = "bundes"
 
 
 class BodyName(NamedTuple):
     name: str
-    """For want of a candidate."""
+    """What the body is called if no list has it."""
     hits: list[Hit]
     place: Place | None
     kind: str
     """Of a body that many places have, the name without the place: `Landtag`, `Polizei`."""
     scope: Scope
+    is_proper: bool
+    """Without a common noun, so that bodies in other countries hardly share the name."""
 
 
 class BodyParser:
@@ -39,10 +49,12 @@ class BodyParser:
         text = text.title() if is_shouted else text
         place, rest = self._without_place(text)
         kind = self._kind(rest) if label == AUTHORITY else ""
+        name = uninflected(_BRANCH.sub("", text) if label == PARTY else text)
         # A word of the language is no misspelling of another.
         hits = self._index.find(text, label, fuzzy=not kind)
-        if label == PARTY and not any(hit.coverage == 1 for hit in hits):
-            hits = self._index.find_whole(text.rpartition("-")[0], label) or hits
+        if not any(hit.coverage == 1 for hit in hits):
+            cores = (self._index.find_whole(core, label) for core in self._cores(text, name, label))
+            hits = next(filter(None, cores), hits)
         names = (hit.actor.name for hit in self._index.find_whole(rest, label))
         if label == AUTHORITY and (of_states := next(filter(self._is_of_states, names), "")):
             kind = rest = of_states  # "LKA"
@@ -51,12 +63,35 @@ class BodyParser:
             if label == PARTY and not whole:  # A branch is its party.
                 hits = self._index.find(rest, label) or hits
             hits = whole or [hit for hit in hits if hit.actor.facts.country == place.country]
-        name = self._lexicon.uninflected(text)
         scope = self._lexicon.scope(rest)
         if label == MEDIA:  # "WDR Fernsehen" is where the WDR is.
             outlets = self._index.find_whole(text.partition(" ")[0], label)
             scope = Scope(tuple(hit.actor.facts.country for hit in outlets) or scope.countries)
-        return BodyName(name, hits, place, kind, scope)
+        return BodyName(name, hits, place, kind, scope, not has_common_noun(text))
+
+    def with_place(self, written: str, after: str) -> str:
+        """The wording of an authority with the place that follows it: `Polizei in Graz`."""
+        name = self.read(written, AUTHORITY)
+        if name.kind and not name.place:
+            for start, end, place in self._lexicon.places.find(after, is_name=True):
+                joint, form = after[:start], after[start:end]
+                # The "Armee in Gaza" and the "Innenministerium in Berlin" are not of that place.
+                is_seat = joint == " in " and name.scope.level in (STATE, TOWN)
+                is_genitive = joint in _OF or joint == " " and form == place.name + "s"
+                is_adjective = form[0].islower() or form.endswith("er") and form != place.name
+                if (is_seat or is_genitive) and not (is_adjective or after.startswith("-", end)):
+                    return written + after[:end]
+        return written
+
+    def _cores(self, text: str, name: str, label: str) -> Iterator[str]:
+        """What may be a listed name in `Grünen-Spitze`, `ZDF.de` or `US-Notenbank Fed`."""
+        first, _, rest = text.partition(" ")
+        if label == PARTY:
+            yield text.rpartition("-")[0]
+        elif label == MEDIA:
+            yield _DOMAIN.sub("", text)
+        elif label == AUTHORITY:
+            yield from (name, rest) if "-" in first and has_common_noun(first) else (name,)
 
     def _is_of_states(self, name: str) -> bool:
         return self._lexicon.scope(name).level == STATE and self._kind(name) == name
@@ -76,7 +111,7 @@ class BodyParser:
             pieces = text.split("-")
             if not lexicon.vocabulary.noun(text) or lexicon.office(pieces[-1]) and pieces[1:]:
                 words = ["-".join(pieces[:-1])]
-        *before, last = lexicon.uninflected(" ".join(words)).split() or [""]
+        *before, last = uninflected(" ".join(words)).split() or [""]
         noun = lexicon.vocabulary.noun(last) if last else None
         is_institution = (
             noun
@@ -84,8 +119,8 @@ class BodyParser:
             or lexicon.scope(last).level
             and (last.istitle() and not before)
         )
-        # "Oberste Gerichtshof" and "Landesamt für Umwelt" are kinds; "Amtsgericht Aue" is not.
-        is_kind = is_institution and all(word.endswith("e") for word in before)
+        # "Oberster Gerichtshof" and "Landesamt für Umwelt" are kinds; "Amtsgericht Aue" is not.
+        is_kind = is_institution and all(map(ADJECTIVE.fullmatch, before))
         is_kind = is_kind or before[1:2] == ["für"] and lexicon.scope(before[0]).level == STATE
         return " ".join([*before, last]) if is_kind else ""
 

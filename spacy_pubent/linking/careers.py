@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log1p
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ class Careers:
     def __init__(self, actors: Sequence[Actor], split: Callable[[str], Parts]) -> None:
         self._actors, self._split = actors, split
         self._careers: dict[int, Career] = {}
-        self._holders: dict[Office, dict[str, list[Post]]] = {}
+        self.holders = lru_cache(_REMEMBERED_OFFICES)(self._holders)
         self.parties = {actor.name: actor for actor in actors if actor.label == PARTY}
 
     def __call__(self, actor: Actor) -> Career:
@@ -80,19 +80,18 @@ class Careers:
             for post in self(actor).posts if actor.prominent and actor.facts.offices else ():
                 for office in post.parts.offices[:1]:
                     posts[office.role].append(post)
+        for of_role in posts.values():
+            of_role.sort(key=lambda post: post.term.end, reverse=True)
         return posts
 
-    def holders(self, office: Office) -> dict[str, list[Post]]:
-        """The well-known people who held exactly this office, by country, the latest first."""
-        if office not in self._holders:
-            if len(self._holders) > _REMEMBERED_OFFICES:
-                self._holders.clear()
-            found = self._holders[office] = defaultdict(list)
-            posts = (p for p in self._posts[office.role] if office.fit(p.parts.offices[0]) == 2)
-            for post in sorted(posts, key=lambda post: post.term.end, reverse=True):
+    def _holders(self, office: Office, year: str) -> dict[str, list[Post]]:
+        """The well-known holders of exactly this office that year, by country, the latest first."""
+        found = defaultdict(list)
+        for post in self._posts[office.role]:
+            if post.term.covers(year) and office.fit(post.parts.offices[0]) == 2:
                 place = post.parts.place
                 found[place and place.country or post.actor.facts.country].append(post)
-        return self._holders[office]
+        return found
 
     @cached_property
     def members(self) -> Counter[str]:

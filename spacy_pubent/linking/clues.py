@@ -4,11 +4,14 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from math import exp
+from math import exp, log1p
 from typing import NamedTuple
 
 from spacy_pubent.linking.ranker import Features
 from spacy_pubent.text.mentions import Mention
+
+ABSENT = "absent"
+"""The feature of a value to which no clue points, in a text that has clues to others."""
 
 _SENTENCE_END = re.compile(r"[a-zäöüß)“\"]{2}[.!?][\"“«»]?\s|\n")
 _TOKEN = re.compile(r"\w[\w-]*|[,:(/]|\n+")
@@ -75,8 +78,9 @@ class Clues:
             for value, shares in features.items():
                 if count := self._counts.get((source, value), 0) - left_out.count(value):
                     shares[f"share of {source}"] = count / (total + 0.5)
+                    shares["clues"] = shares.get("clues", 0.0) + log1p(count) / 2
         return {
-            value: shares or {"absent" if has_any else "no clues": 1.0}
+            value: shares or {ABSENT if has_any else "no clues": 1.0}
             for value, shares in features.items()
         }
 
@@ -93,7 +97,7 @@ class Clues:
         for value, nearness in near.items():
             features[value] |= nearness
         if self._clues and (first_value := self._clues[0].value) in features:
-            features[first_value]["first in the text"] = "absent" not in features[first_value]
+            features[first_value]["first in the text"] = ABSENT not in features[first_value]
         return features
 
     def _note(

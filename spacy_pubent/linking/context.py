@@ -9,18 +9,23 @@ from functools import cached_property
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.careers import Careers
 from spacy_pubent.linking.clues import Clue, Clues
-from spacy_pubent.linking.lexicon import Determiner, Lexicon
+from spacy_pubent.linking.lexicon import Determiner, Lexicon, Scope
 from spacy_pubent.linking.places import NATION, STATE, TOWN, WORD, Place
 from spacy_pubent.linking.ranker import BODY, NAME, PAIRS, Answer, Features, Option, Ranker, Ranking
-from spacy_pubent.text.mentions import MEDIA, PEOPLE, Mention
+from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention
 
 PairScorer = Callable[[str, Mention, Sequence[Actor]], list[float]]
 """For each actor, the probability that the mention in this text means that actor."""
 
 _INFLECTED_ADJECTIVE = re.compile(r"[a-zäöü\d][\w-]{3,}e[mnrs]?|[A-ZÄÖÜ]\w+er")
+_KIND_OF_BODY = re.compile(
+    "(?:ender|eitung|gentur|ortal|agazin|latt|artei|ernsehen|ehörde|ienst)s?$"
+)
 _MOST_ADJECTIVES = 2
 _MOST_CONTEMPORARIES = 30
 _SHORTEST_CLUE = 5
+_CLUES_OF_A_STORY = 5
+_MANY_WORDS = 4
 _PRESENT = 2015
 
 
@@ -39,8 +44,10 @@ class Context:
     """The mentions that name a known actor beyond much doubt."""
     placeless: list[Mention] = field(default_factory=list)
     """Names in which a place says nothing about the story: `Karl Hagen`, `New York Times`."""
-    party_names: set[str] = field(default_factory=set)
-    """The wordings of the mentions of parties."""
+    parties: dict[int, str] = field(default_factory=dict)
+    """The wording of each mention of a party, by its start."""
+    countries_of_members: dict[str, str] = field(default_factory=dict)
+    """For such a wording, the country of someone whom the text calls that party's member."""
     _regions: dict[str, Clues] = field(default_factory=dict)
 
     @property
@@ -84,16 +91,42 @@ class Context:
 
     @cached_property
     def countries(self) -> Clues:
-        clues = [Clue(start, end, place.country, place.kind) for start, end, place in self.places]
+        clues = [
+            Clue(
+                start, end, place.country, "adjective" if self.text[start].islower() else place.kind
+            )
+            for start, end, place in self.places
+        ]
         for mention, actor in self.anchors.items():
             source = "outlet" if actor.label == MEDIA else "actor"
             clues.append(Clue(mention.start, mention.end, actor.facts.country, source))
         return Clues(self.text, clues)
 
     @cached_property
+    def foreign_story(self) -> str:
+        """The country whose places and politicians fill the text, if nothing in it is of home."""
+        actors = {actor for actor in self.anchors.values() if actor.label not in (MEDIA, PARTY)}
+        known = Counter(actor.facts.country for actor in actors)
+        clues = known + Counter(place.country for *_, place in self.places)
+        if self.home in clues or not clues:
+            return ""
+        [(country, count)] = clues.most_common(1)
+        return country if count >= _CLUES_OF_A_STORY and known[country] > 1 else ""
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """What the nouns of the text say about its place, as `Landtag` or `Gemeinde` do."""
+        return [*filter(any, map(self.lexicon.scope, filter(str.istitle, self.words)))]
+
+    @cached_property
+    def words_of_home(self) -> float:
+        """From 0 to 1, how many of those nouns are usual where the text was published."""
+        return min(sum(self.home in scope.countries for scope in self.scopes) / _MANY_WORDS, 1.0)
+
+    @cached_property
     def levels(self) -> Features:
         """Whether the words of the text are those of a nation's, state's or town's politics."""
-        counts = Counter(scope.level for scope in self.lexicon.scopes_in(self.text))
+        counts = Counter(scope.level for scope in self.scopes)
         return {
             f"more of {level}s than of the nation": (counts[level] > counts[NATION])
             for level in (STATE, TOWN)
@@ -141,9 +174,18 @@ class Context:
         about = {word for text in actor.facts.about for word in WORD.findall(text)}
         return sum(len(w) >= _SHORTEST_CLUE and w[0].isupper() and w in self.words for w in about)
 
-    def words_before(self, position: int) -> list[str]:
+    def nation_before(self, position: int) -> str:
+        """The country in `Litauens` or `der serbische Sender`, directly before this place."""
+        nearest, second, *_ = *self.words_before(position, skipped='"„»«'), ""
+        is_described = bool(_KIND_OF_BODY.search(nearest))
+        word = second if is_described else nearest
+        place = self.lexicon.places.get(word)
+        is_attribute = place and (word.islower() or word == place.name + "s")
+        return place.country if place and is_attribute and place.kind == NATION else ""
+
+    def words_before(self, position: int, skipped: str = "") -> list[str]:
         """The last few words before this place, the nearest first. There is at least one."""
-        return self.text[max(0, position - 60) : position].split()[::-1] or [""]
+        return self.text[max(0, position - 60) : position].rstrip(skipped).split()[::-1] or [""]
 
     def determiner(self, position: int) -> Determiner:
         """The article or similar word of the noun at this place, past any adjectives."""

@@ -16,7 +16,7 @@ from spacy_pubent.linking.mention_parser import FEMININE_NOUN, Office, Parts
 from spacy_pubent.linking.neighbours import Reference, is_apposed
 from spacy_pubent.linking.places import UNION
 from spacy_pubent.linking.ranker import Ranking
-from spacy_pubent.text.mentions import POLITICIAN, Mention
+from spacy_pubent.text.mentions import Mention
 from spacy_pubent.text.spelling import fold, loose
 
 Finder = Callable[[tuple[str, ...], str], list[NameMatch]]
@@ -60,8 +60,7 @@ class Person:
             self.gender = self.gender or reference.gender
         self.parties += [party for party in reference.parties if party not in self.parties]
         self.likely_parties = self.likely_parties or reference.likely_parties
-        # The place before a journalist is the one that they report from.
-        if reference.place and reference.place.country != UNION and self.label == POLITICIAN:
+        if reference.place and reference.place.country != UNION:
             self.country = self.country or reference.place.country
 
 

@@ -114,6 +114,10 @@ class Descriptions:
         features |= agreement("gender", description.gender, person.gender)
         if description.place and description.place.country != UNION:
             features |= agreement("country", description.place.country, person.country)
+        if description.usual_countries and person.country:
+            features["office of another country"] = (
+                person.country not in description.usual_countries
+            )
         stated = description.parties or [p for p in description.likely_parties if p.facts.id]
         features |= self._party_agreement(stated, person, "")
         return features | prefixed(_kind(description), features)
@@ -162,6 +166,7 @@ def _of_description(description: Reference) -> Features:
         "chair of the house": role == "präsident" and description.is_addressed,
         "with a place": bool(description.place),
         "with a party": bool(description.parties or description.likely_parties),
+        "with a complement": description.has_complement,
         "with a portfolio": any(office.portfolio for office in parts.offices),
     }
     if parts.number == EITHER:
@@ -178,6 +183,9 @@ def _of_holder(description: Reference, post: Post, rivals: int, context: Context
         "home": country == context.home,
     }
     features |= agreement("country", description.place and description.place.country, country)
+    features["of a region"] = bool(
+        post.parts.place and post.parts.place.kind != NATION and not description.place
+    )
     if not description.place:
         features |= context.countries.shares([description.mention], [country])[country]
     if not context.date and term.start and term.end:
@@ -208,7 +216,7 @@ def _holders(description: Reference, context: Context) -> list[Post]:
         names = context.careers.parties_of(actor, context.date)
         return "party agrees" in context.careers.party_agreement(description.parties, names)
 
-    by_country = context.careers.holders(parts.offices[0])
+    by_country = context.careers.holders(parts.offices[0], context.date[:4])
     countries = [place.country] if place else [*context.countries.frequent, context.home]
     posts = (post for country in countries for post in by_country.get(country, ()))
     return list({id(post.actor): post for post in posts if fits(post)}.values())

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from spacy_pubent.actors.knowledge import Knowledge
@@ -16,11 +16,11 @@ SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
 NATION_OR_STATE = "either"
 """The level of what both have, such as ministries."""
 _SHARED_WITH_THE_RULES = ("places", "first_names")
+_REMEMBERED = 100_000
 _FILLER = "-"
 _SHORTEST_HEAD = 4
 # Too many surnames end like these.
 _NO_HEADS = ("mann", "manns", "frau")
-_ADJECTIVE = re.compile(r"(\w+(?:isch|lich|ig|al|sch)|Oberst|Höchst|[a-zäöü]\w{3,}?)e[mnrs]")
 _LETTERS_OF_AN_ENDING = (3, 2, 1)
 _FEWEST_WITH_AN_ENDING = 4
 
@@ -51,8 +51,8 @@ class Scope(NamedTuple):
 
 
 @cache
-def _word_list(name: str, key: str = "word") -> list[Row]:
-    """These lists belong to the package, like the ranker that was trained with them."""
+def word_list(name: str, key: str = "word") -> list[Row]:
+    """The rows of a list that belongs to the package, like the ranker that was trained with it."""
     folder = STARTER if name in _SHARED_WITH_THE_RULES else DEFAULT_RANKER.parent
     return [row for _, row in read_table(folder / f"{name}.csv", key)]
 
@@ -60,24 +60,25 @@ def _word_list(name: str, key: str = "word") -> list[Row]:
 class Lexicon:
     def __init__(self, knowledge: Knowledge) -> None:
         self.vocabulary = Vocabulary(knowledge.word_lists)
-        self.places = Places(_word_list("places", "name"))
-        listed = {row["name"]: row["gender"] for row in _word_list("first_names", "name")}
+        self.places = Places(word_list("places", "name"))
+        listed = {row["name"]: row["gender"] for row in word_list("first_names", "name")}
         self.first_names = knowledge.first_names | listed
-        self.spheres = {row["word"]: row["kind"] for row in _word_list("spheres")}
+        self.spheres = {row["word"]: row["kind"] for row in word_list("spheres")}
         self.determiners = {
             row["word"]: Determiner(row["kind"], row["before_e"], row["before_en"])
-            for row in _word_list("determiners")
+            for row in word_list("determiners")
         }
         self._scopes = {
             row["word"]: Scope(cell_values(row, "countries"), row["level"])
-            for row in _word_list("scopes")
+            for row in word_list("scopes")
         }
         stems = sorted(filter(str.islower, self._scopes), key=len, reverse=True)
         self._scope_stem = re.compile("|".join(map(re.escape, stems)))
+        self.scope = lru_cache(_REMEMBERED)(self._scope)
         self._fillers: set[str] = set()
         self._offices: dict[str, OfficeWord] = {}
         self.foreign_offices: dict[str, OfficeWord] = {}
-        self._read_offices(knowledge.word_lists["offices"], _word_list("roles"))
+        self._read_offices(knowledge.word_lists["offices"], word_list("roles"))
 
     def _read_offices(self, offices: list[Row], roles: list[Row]) -> None:
         keys = {row["word"]: row["role"] for row in roles}
@@ -118,13 +119,10 @@ class Lexicon:
                 return found, word[: -len(head)]
         return None
 
-    def scope(self, text: str) -> Scope:
-        """By the first listed stem in the text, or by the code of a canton."""
+    def _scope(self, text: str) -> Scope:
+        """The scope of the first listed stem in the text, or of a canton's code."""
         match = self._scope_stem.search(text.lower())
         return self._scopes.get(match[0] if match else text, Scope())
-
-    def scopes_in(self, text: str) -> list[Scope]:
-        return [self._scopes[stem] for stem in self._scope_stem.findall(text.lower())]
 
     def is_first_name(self, word: str) -> bool:
         return word.partition("-")[0] in self.first_names
@@ -135,7 +133,7 @@ class Lexicon:
     @cached_property
     def _genders_by_ending(self) -> dict[str, list[str]]:
         genders = defaultdict(list)
-        for row in _word_list("first_names", "name"):
+        for row in word_list("first_names", "name"):
             for size in _LETTERS_OF_AN_ENDING:
                 genders[fold(row["name"])[-size:]].append(row["gender"])
         return genders
@@ -153,17 +151,6 @@ class Lexicon:
         return (
             word in vocabulary.statuses or word in vocabulary.titles or fold(word) in self._fillers
         )
-
-    def uninflected(self, name: str) -> str:
-        """One form for `Obersten Gerichtshofs` and `Oberster Gerichtshof`."""
-        *before, last = name.split() or [""]
-        words = [m[1] + "e" if (m := _ADJECTIVE.fullmatch(word)) else word for word in before]
-        for ending in ("es", "s") if self.vocabulary.noun(last or " ") else ():
-            if last.endswith(ending) and self.vocabulary.noun(last.removesuffix(ending)):
-                last = last.removesuffix(ending)
-                break
-        name = " ".join([*words, last])
-        return name[:1].upper() + name[1:] if words else name
 
 
 def _declined(row: Row) -> list[tuple[str, bool, str]]:

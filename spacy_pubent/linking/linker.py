@@ -6,7 +6,7 @@ The steps, each in a module of its own:
 2. `bodies` finds the parties, authorities and outlets.
 3. `coreference` gathers the named people, and `names` finds them in the knowledge base.
 4. `descriptions` gives `die Ministerin` to one of them, or to the holder of the office.
-5. `inference` adds the country, gender and party that no list gives.
+5. `inference` adds the country and gender that no list gives, and `memberships` the party.
 
 The `ranker` makes each choice among several answers. Its evidence is the `context`, with the
 `clues` to countries, regions and parties.
@@ -25,21 +25,20 @@ from spacy_pubent.linking import inference, names
 from spacy_pubent.linking.bodies import Body, Wordings, link_bodies
 from spacy_pubent.linking.body_parser import BodyParser
 from spacy_pubent.linking.careers import Careers
-from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.context import Context, PairScorer
 from spacy_pubent.linking.coreference import Cast, Person
 from spacy_pubent.linking.descriptions import Descriptions
-from spacy_pubent.linking.lexicon import SINGULAR, Lexicon
+from spacy_pubent.linking.lexicon import Lexicon
+from spacy_pubent.linking.memberships import Memberships
 from spacy_pubent.linking.mention_parser import MentionParser
-from spacy_pubent.linking.neighbours import BRACKET, Reference, read_reference
+from spacy_pubent.linking.neighbours import Reference, read_reference
 from spacy_pubent.linking.ranker import Ranker, Ranking
 from spacy_pubent.linking.tidying import tidied
-from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention, Passage
+from spacy_pubent.text.mentions import AUTHORITY, MEDIA, PARTY, PEOPLE, Mention, Passage
 
 _REMEMBERED = 50_000
 _VISIBLE_CANDIDATES = 5
-_LONGEST_MENTION = 300
-_SINGLE = ("der", "die", "dem", "des", "address", "indefinite")
+_LONGEST_MENTION, _LONGEST_PLACE = 300, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +102,10 @@ class Linker:
         cast = Cast(references, context, self._find_person)
         self._anchor(cast, wordings, context)
         bodies = link_bodies(wordings, self._bodies, context)
-        links = {mention: _body_link(body, context) for mention, body in bodies.items()}
-        links |= _link_people(references, cast, links, context)
+        parties = {w: b.actor for (w, label), b in bodies.items() if label == PARTY and b.actor}
+        links = _link_people(references, cast, Memberships(references, parties, context), context)
+        for wording, body in bodies.items():
+            links |= dict.fromkeys(wordings[wording], _body_link(body, context))
         return [links[mention] for mention in mentions]
 
     def rows(self, passage: Passage, mentions: Sequence[Mention]) -> list[Mention]:
@@ -132,7 +133,9 @@ class Linker:
     ) -> tuple[list[Reference], Wordings]:
         """The references to people, and the mentions of bodies by their wording and class."""
         references, wordings = [], defaultdict(list)
-        context.party_names = {context.text[m.start : m.end] for m in mentions if m.label == PARTY}
+        context.parties = {
+            m.start: context.text[m.start : m.end] for m in mentions if m.label == PARTY
+        }
         for mention in mentions:
             written = context.text[mention.start : mention.end][:_LONGEST_MENTION]
             if mention.label in PEOPLE:
@@ -141,14 +144,23 @@ class Linker:
                 start = mention.end - len(" ".join(parts.name))
                 context.placeless.append(mention._replace(start=start))
             else:
+                if mention.label == AUTHORITY:
+                    after = context.text[mention.end : mention.end + _LONGEST_PLACE]
+                    written = self._bodies.with_place(written, after)
                 wordings[written, mention.label].append(mention)
                 if mention.label == MEDIA:
                     context.placeless.append(mention)
         return references, wordings
 
     def _anchor(self, cast: Cast, wordings: Wordings, context: Context) -> None:
+        """Note the mentions that are known beyond much doubt, as evidence for the others."""
         for person in cast.persons:
             context.anchor(person.mentions, (m.actor for m in person.matches if m.is_verbatim))
+            listed = context.anchors.get(person.references[0].mention)
+            if country := listed.facts.country if listed else person.country:
+                context.countries_of_members |= {
+                    r.party_wording: country for r in person.references
+                }
         for wording, mentions in wordings.items():
             hits = self._bodies.read(*wording).hits
             if not all(hit.is_weak for hit in hits):
@@ -164,7 +176,7 @@ def _body_link(body: Body, context: Context) -> Link:
 
 
 def _link_people(
-    references: list[Reference], cast: Cast, bodies: dict[Mention, Link], context: Context
+    references: list[Reference], cast: Cast, memberships: Memberships, context: Context
 ) -> dict[Mention, Link]:
     others = {person for person in cast.persons if names.is_of_another_sphere(person, context)}
     public = [person for person in cast.persons if person not in others]
@@ -173,18 +185,18 @@ def _link_people(
         _settle(person, context)
     known = {person: len(person.references) for person in public}
     rankings = Descriptions(references, cast, context).rankings
-    parties = _party_clues(references, bodies, context)
     of_person = dict.fromkeys(others, Link())
     for person in public:
         if len(person.references) > known[person]:
             _settle(person, context)
-        of_person[person] = _person_link(person, parties, context)
+        facts = memberships.party_of(person), person.gender, person.country
+        of_person[person] = Link(person.actor, True, *facts, _visible(person.candidates))
     links = {}
     for reference in references:
         if named := cast.person_of.get(reference):
             link = of_person[named]
         else:
-            link = _unnamed_link(reference, rankings.get(reference, []), context)
+            link = _unnamed_link(reference, rankings.get(reference, []), memberships, context)
         links[reference.mention] = link
     return links
 
@@ -194,30 +206,12 @@ def _settle(person: Person, context: Context) -> None:
     inference.settle_country(person, context)
 
 
-def _party_clues(
-    references: list[Reference], bodies: dict[Mention, Link], context: Context
-) -> Clues:
-    """Where the text names a party: as someone's own, or by itself."""
-    clues, brackets = [], set()
-    for reference in references:
-        mention = reference.mention
-        if reference.parties:
-            bracket = BRACKET.match(context.text, mention.end)
-            brackets.add(bracket.start(1) if bracket else -1)
-            clues += [Clue(mention.start, mention.end, p.name, "person") for p in reference.parties]
-    for mention, link in bodies.items():
-        if mention.start not in brackets:
-            clues.append(Clue(mention.start, mention.end, link.party, "party"))
-    return Clues(context.text, clues)
-
-
-def _person_link(person: Person, parties: Clues, context: Context) -> Link:
-    party = inference.party_of(person, parties, context)
-    candidates = _visible(person.candidates)
-    return Link(person.actor, True, party, person.gender, person.country, candidates)
-
-
-def _unnamed_link(reference: Reference, ranking: Ranking[Person | Actor], context: Context) -> Link:
+def _unnamed_link(
+    reference: Reference,
+    ranking: Ranking[Person | Actor],
+    memberships: Memberships,
+    context: Context,
+) -> Link:
     """The holder of the office, or only the facts that the description gives."""
     candidates = _visible([(a, chance) for a, chance in ranking if isinstance(a, Actor)])
     if isinstance(holder := context.accepted(ranking), Actor):
@@ -226,12 +220,9 @@ def _unnamed_link(reference: Reference, ranking: Ranking[Person | Actor], contex
     nobody = Person((), reference.mention.label)
     nobody.add(reference)
     inference.settle_country(nobody, context)
-    party = inference.stated_party(nobody.parties or nobody.likely_parties, nobody.country, context)
     # The masculine of several may include women, so the feminine alone would bias their share.
-    is_one = reference.is_predicate or reference.determiner in _SINGLE
-    is_one = reference.parts.number == SINGULAR or is_one and not reference.is_plural
-    gender = reference.gender if is_one else ""
-    return Link(None, False, party, gender, nobody.country, candidates)
+    gender = reference.gender if reference.is_singular else ""
+    return Link(None, False, memberships.party_of(nobody), gender, nobody.country, candidates)
 
 
 def _visible(ranking: Ranking[Actor]) -> tuple[tuple[Actor, float], ...]:

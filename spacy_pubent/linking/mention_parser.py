@@ -16,13 +16,16 @@ from spacy_pubent.text.words import split_words
 POLITICIAN_ROLE = "politiker"
 """The office of someone who is only called a politician, or a member of a party."""
 FEMININE_NOUN = re.compile(r"[A-ZÄÖÜ].{2,}(?:er|or|nt|at|ät|ist|är|eur|og|ef|rt|om)in")
-NO_PARTY = re.compile("partei(?:los|frei)", re.I)
+NO_PARTY = re.compile("partei(?:los|frei|unabhängig)", re.I)
 
 _FORMER = re.compile(r"(?:ehemalig|früher|einstig|vormalig|damalig|former|antigu)\w*|ex|alt", re.I)
 _LEVEL = re.compile(r"^(?:ex|alt|bundes|landes|staats|partei|noch|co|us)+", re.I)
 _DEPUTY = re.compile(r"vize|stellvertretend|vice|deputy", re.I)
 _CONNECTORS = ("für", "der", "des", "beim", "im", "of", "for", "de", "del", "para")
 _TAG_PART = re.compile(r"[A-ZÄÖÜ]?[a-zäöüß]+|[A-ZÄÖÜ]+(?![a-zäöüß])")
+_ENDINGS_OF_NOUNS = ("nis", "ung", "heit", "keit", "schaft", "tion")
+_LONGEST_LIKE_A_NOUN = 8
+"""Of first names, such as `Valentin`."""
 _PORTFOLIO_STEM = 5
 _LONGEST_MENTION = 40
 _LONGEST_GIVEN_NAME = 10
@@ -72,6 +75,8 @@ class MentionParser:
     def __call__(self, mention: str) -> Parts:
         words = [w for w in split_words(mention).forms if w[-1].isalnum() or w[0] == "@"]
         words = words[-_LONGEST_MENTION:]
+        if "," in mention and len(words) == 2 and self._lexicon.is_first_name(words[1]):
+            words.reverse()  # "Quast, Eva"
         if len(words) == 1 and words[0][0] in "@#" and "-" not in words[0]:
             return self._tag(words[0][1:])
         words = [word.lstrip("@#") for word in words if word.lstrip("@#")]
@@ -138,7 +143,7 @@ class MentionParser:
             return False
         if word[0].islower():
             return word not in lexicon.vocabulary.particles and not word.startswith(("al-", "el-"))
-        if first_name is not None and "-" in word:
+        if first_name is not None and ("-" in word or self.parties(word, with_words=True)):
             return True
         if len(word) > _LONGEST_GIVEN_NAME and (first_name is not None or words[index + 2 :]):
             return True
@@ -150,7 +155,8 @@ class MentionParser:
             parties = self.parties(word, with_words=True) or self.parties(word.partition("-")[0])
             return bool(parties) or lexicon.is_modifier(word)
         is_title = word in lexicon.vocabulary.addresses or lexicon.is_modifier(word)
-        return is_title or word.isdigit() or bool(FEMININE_NOUN.fullmatch(word) and word[8:])
+        is_noun = FEMININE_NOUN.fullmatch(word) or word.endswith(_ENDINGS_OF_NOUNS)
+        return is_title or word.isdigit() or bool(is_noun and len(word) > _LONGEST_LIKE_A_NOUN)
 
     def _read_offices(self, words: list[str], parts: Parts) -> None:
         text = " ".join(words)

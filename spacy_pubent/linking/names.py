@@ -18,6 +18,7 @@ _YOUNGEST = 14
 _FAMOUS = 3.0
 _NEAR = 200
 _COMMON, _OUTSTANDING = 5, 0.7
+_ARTICLES = ("der", "die", "den", "des", "dem", "ein", "eine")
 _NO_FIT = ("office fit 0", "no office listed")
 _SUPPORT = ("office fit 2", "in that office", "party agrees", "contemporaries", "about")
 
@@ -73,11 +74,12 @@ def _is_possible(match: NameMatch, person: Person, context: Context) -> bool:
     if born and context.year and context.year < int(born[:4]) + _YOUNGEST:
         return False
     # With an office word the class is the text's own; without one, the recogniser's guess.
-    if actor.label != person.label and (person.offices or not actor.prominent):
+    is_exact = match.kind in (FULL, HANDLE) and match.similarity == 1
+    is_doubtful = not actor.prominent or match.kind == FULL and not is_exact
+    if actor.label != person.label and (person.offices or is_doubtful):
         return False
     if match.kind == STRAY and (person.offices or lexicon.is_first_name(person.name[0])):
         return False
-    is_exact = match.kind in (FULL, HANDLE) and match.similarity == 1
     gender = person.gender or ("" if is_exact else lexicon.gender_of(person.first_name))
     if {gender, actor.gender} == {"f", "m"} and not is_exact:
         return False
@@ -110,6 +112,7 @@ def _features(person: Person, match: NameMatch, fames: list[float], context: Con
         f"by {match.kind}": 1.0,
         "verbatim": match.is_verbatim,
         "alias": match.is_alias and not actor.prominent,
+        "same words": person.name == tuple(actor.forms[0].replace(".", "").split()),
         "misspelt": 5 * (1 - match.similarity),
         "another listed first name": not match.is_alias
         and lexicon.is_first_name(person.first_name)
@@ -145,10 +148,13 @@ def _common_name(person: Person, context: Context) -> str:
     *given, surname = person.name
     if not is_full(person.name):
         return ""
+    start = person.references[0].mention.start
     is_sure = context.lexicon.is_first_name(given[0]) or person.offices
-    before = context.words_before(person.references[0].mention.start)[0].lower()
-    if not is_sure and before in ("der", "die", "den", "des", "dem", "ein", "eine"):
-        return ""  # The first word is an office that no list has.
+    follows_article = context.words_before(start)[0].lower() in _ARTICLES
+    if not is_sure and follows_article and context.text.startswith(given[0], start):
+        given = given[1:]  # The first word is an office that no list has.
+        if not is_full((*given, surname)):
+            return ""
     stem = without_genitive(surname)
     if "'" in surname[-2:] or any(stem in r.parts.name for r in person.references):
         surname = stem

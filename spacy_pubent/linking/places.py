@@ -1,7 +1,9 @@
 """Countries, states and towns, and the words that name them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from spacy_pubent.actors.vocabulary import adjectives
@@ -12,6 +14,7 @@ UNION = "EU"
 """A country for bodies and parties, but never for people."""
 
 WORD = re.compile(r"\w[\w-]+")
+_BETWEEN_WORDS = re.compile(r"(\W+)")
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|aus|bei|nach|Kanton|Stadt|Bundesstaat) $")
 
 
@@ -36,7 +39,7 @@ class Places:
             for row in rows
         }
         self._by_form: dict[str, Place] = {}
-        self._longer: dict[str, list[str]] = {}
+        self._by_first_word: dict[str, list[str]] = defaultdict(list)
         self._ambiguous = {row["name"] for row in rows if row["ambiguous"]}
         for row in rows:
             name = row["name"]
@@ -46,9 +49,7 @@ class Places:
                 forms += [name + "s", name.upper()]
             for form in forms:
                 self._by_form.setdefault(form, place)
-                if " " in form:
-                    self._longer.setdefault(form.split()[0].rstrip("."), []).append(form)
-        self._first_words = self._by_form.keys() | self._longer.keys()
+                self._by_first_word[_BETWEEN_WORDS.split(form)[0]].append(form)
 
     def get(self, form: str) -> Place | None:
         """The place that this is the name, genitive or adjective of."""
@@ -60,17 +61,20 @@ class Places:
         `Essen` or `Halle` counts only after a word such as `in`, or if the text is a name.
         """
         done = 0
-        for match in WORD.finditer(text):
-            word = match[0]
-            if word not in self._first_words:
-                word = word.partition("-")[0]
-                if word not in self._first_words:
-                    continue
-            start = match.start()
-            longer = (form for form in self._longer.get(word, ()) if text.startswith(form, start))
-            form = max(longer, key=len, default=word)
+        pieces = _BETWEEN_WORDS.split(text)
+        placed = zip(accumulate(map(len, pieces), initial=0), pieces, strict=False)
+        for start, word in compress(placed, map(self._by_first_word.__contains__, pieces)):
+            forms = (form for form in self._by_first_word[word] if _stands_at(form, text, start))
+            form = max(forms, key=len, default="")
             is_sure = is_name or form not in self._ambiguous
             is_sure = is_sure or bool(_BEFORE_A_PLACE.search(text, max(start - 12, 0), start))
             if start >= done and is_sure and (place := self._by_form.get(form)):
                 done = start + len(form)
                 yield start, done, place
+
+
+def _stands_at(form: str, text: str, start: int) -> bool:
+    """Whether the form stands here as whole words, and not after a compound's first part."""
+    end = start + len(form)
+    is_inside = text[start - 1 : start] == "-" or text[end : end + 1].isalnum()
+    return text.startswith(form, start) and not is_inside

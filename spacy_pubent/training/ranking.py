@@ -18,8 +18,8 @@ from spacy_pubent.evaluation.rows import has_facts, is_same_name
 from spacy_pubent.linking import ranker as questions
 from spacy_pubent.linking.context import PairScorer
 from spacy_pubent.linking.coreference import Person
-from spacy_pubent.linking.inference import WITH_INFERRED_PARTIES
 from spacy_pubent.linking.linker import Linker
+from spacy_pubent.linking.memberships import WITH_INFERRED_PARTIES
 from spacy_pubent.linking.places import Places
 from spacy_pubent.linking.ranker import Features, Option, Ranker
 from spacy_pubent.text.mentions import AUTHORITY, MEDIA, PARTY, PEOPLE, POLITICIAN, Mention, Passage
@@ -67,8 +67,8 @@ def is_meant(actor: Actor, mention: Mention) -> bool:
             words[-1] in labelled[1:] and fuzz.ratio(words[0], labelled[0]) >= _ALIKE
             for words in forms
         )
-    if mention.party:
-        return mention.party in actor.name.split("/")
+    if mention.party and mention.party not in actor.name.split("/"):
+        return False
     return mention.country == actor.facts.country != ""
 
 

@@ -34,6 +34,10 @@ def facts(span):
         ("[EU-Abgeordnete Eva Quast] (CDU)", ("Eva Quast", "CDU", "f", "DE")),
         ("[SPD-CHEF KLINGBEIL] TOBT", ("Lars Klingbeil", "SPD", "m", "DE")),
         ("[Von der Leyen] und [Kommissionschefin von der Leyen]", (LEYEN, "CDU", "f", "DE")),
+        ("[LAbg. Eva Quast] (SPÖ)", ("Eva Quast", "SPÖ", "f", "AT")),
+        ("[Quast, Eva|JOURNALIST] | 3. Mai", ("Eva Quast", None, "f", "DE")),
+        ("Unser [Paris-Korrespondent Jan Quast|JOURNALIST]", ("Jan Quast", None, "m", None)),
+        ("Die [georgische Reporterin Eva Quast|JOURNALIST]", ("Eva Quast", None, "f", "GE")),
         ("[MERZ] GREIFT AN", ("Friedrich Merz", "CDU", "m", "DE")),
     ],
 )
@@ -79,6 +83,108 @@ def test_an_apposition_gives_its_facts_to_the_name(linked):
 def test_a_body_is_the_one_of_its_place(linked, text, actor, country):
     [span] = linked(text, DATE)
     assert (span._.pubent_actor, span._.pubent_country) == (actor, country)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Die [Polizei|AUTHORITY] in Trier half der Kölnerin aus Köln.", "Polizei Trier"),
+        ("[Polizei Aue|AUTHORITY]: Laut [Polizei|AUTHORITY] kam er aus Leipzig.", "Polizei Aue"),
+        ("Der [Polizei|AUTHORITY] entkam er mit tschechischem Pass.", "Polizei"),
+        (
+            "Ein Mann aus Erlangen muss vor das [Oberlandesgericht|AUTHORITY].",
+            "Oberlandesgericht (DE)",
+        ),
+        ("In Syrien rügt das [Außenministerium|AUTHORITY] der USA die Tat.", "State Department"),
+        ("In Köln ermittelt [Europol|AUTHORITY].", "Europol"),
+        ("Die [US-Notenbank Fed|AUTHORITY] senkt die Zinsen.", "Federal Reserve"),
+        ("Das meldet [sportschau.de|MEDIA].", "Sportschau"),
+        ("Das meldet die [Quaster Sun-Times|MEDIA].", "Quaster Sun-Times"),
+    ],
+)
+def test_which_body_a_short_name_means(linked, text, expected):
+    assert linked(text, DATE)[-1]._.pubent_actor == expected
+
+
+@pytest.mark.parametrize(
+    ("forms", "label", "name"),
+    [
+        ("Nationalen Moorrates|Nationale Moorrat", "AUTHORITY", "Nationaler Moorrat"),
+        (
+            "Mobilen Einsatzkommandos|Mobiles Einsatzkommando",
+            "AUTHORITY",
+            "Mobiles Einsatzkommando",
+        ),
+        ("Polizeireviers Aue|Polizeirevier Aue", "AUTHORITY", "Polizeirevier Aue"),
+        ("Amtes für Soziales|Amt für Soziales", "AUTHORITY", "Amt für Soziales"),
+        ("Weißen Hauses", "AUTHORITY", "Weißes Haus"),
+        ("Neuen Quaster Anzeigers|Neue Quaster Anzeiger", "MEDIA", "Neuer Quaster Anzeiger"),
+        ("Sozialen Dorfliste|Soziale Dorfliste", "PARTY", "Soziale Dorfliste"),
+        ("UWG-Ortsverbandes Aue|UWG-Ratsfraktion", "PARTY", "UWG"),
+    ],
+)
+def test_a_body_has_its_name_in_the_nominative(linked, forms, label, name):
+    assert {linked(f"[{form}|{label}]")[0]._.pubent_actor for form in forms.split("|")} == {name}
+
+
+@pytest.mark.parametrize(
+    ("text", "party", "country"),
+    [
+        (
+            "[Hollande], [Macron], Paris, Lyon: Frankreich wählt die [Linkspartei|PARTY].",
+            "Linkspartei (FR)",
+            "FR",
+        ),
+        ("[Mélenchon] von der [Linkspartei|PARTY] tritt an.", "Linkspartei (FR)", "FR"),
+        ("[Macron] fürchtet die [französische Linksfront|PARTY].", "Französische Linksfront", "FR"),
+        ("[Putin] und [Trump] empören die [Linkspartei|PARTY].", "Linke", "DE"),
+        ("In Hamburg tagt die [Grün-Alternative-Liste|PARTY].", "Grün-Alternative-Liste", "DE"),
+        ("Litauens [Sozialdemokraten|PARTY] siegen.", "Sozialdemokraten (LT)", "LT"),
+        ("Tschechiens Partei [Quastunion|PARTY] ([SPD|PARTY]) siegt.", "Quastunion", "CZ"),
+        ("In Passau sprach [Eva Quast] ([Grüne|PARTY]).", "Grüne", "DE"),
+    ],
+)
+def test_a_party_fits_the_country_of_the_story(linked, text, party, country):
+    assert facts(linked(text, DATE)[-1])[1::2] == (party, country)
+
+
+@pytest.mark.parametrize(
+    ("text", "party"),
+    [
+        (
+            "In Bangkok regiert [Premier Xilo Quast] ([Demokratische Partei|PARTY]) Thailand.",
+            "Demokratische Partei (TH)",
+        ),
+        ("[Chiles Senator Xilo Quast] von der rechten Partei [Patria Nueva|PARTY]", "Patria Nueva"),
+        ("Der [Vorsitzende] der [Quastpartei|PARTY], [Jan Quast], in Oslo", "Quastpartei"),
+        ("Der [Vorsitzende] des [ödp-Kreisverbandes Aue|PARTY], [Jan Quast], kam.", "ÖDP"),
+        ("Der [Liberale Jan Quast] sprach in Kiel.", "FDP"),
+        ("[SPD-Stadtrat Jan Quast] ist aus der [SPD|PARTY] ausgetreten.", None),
+        ("[Jan Quast] (SPD) hat genug. Er verlässt die [SPD|PARTY].", None),
+        ("[Jan Quast] (CDU) wechselte 2019 von der [SPD|PARTY] zur [CDU|PARTY].", "CDU"),
+        ("Die [Abgeordnete Eva Quast] (ehemals [AfD|PARTY]) sprach in Berlin.", None),
+        ("[Ex-AfD-Politiker Jan Quast] rügt die [AfD|PARTY] in Berlin.", None),
+        ("[Olaf Scholz] trat aus der [SPD|PARTY] aus.", None),
+        ("[Olaf Scholz] bedauert den Austritt aus der [SPD|PARTY].", "SPD"),
+    ],
+)
+def test_the_party_that_the_text_gives_or_takes(linked, text, party):
+    assert linked(text, DATE)[0]._.pubent_party == party
+
+
+@pytest.mark.parametrize(
+    ("text", "gender"),
+    [
+        ("Die Mehrheit der [Landtagsabgeordneten] fehlte.", None),
+        ("Die Hälfte der [Kandidaten] fehlte.", None),
+        ("Er dankte dem [Landtagsabgeordneten].", "m"),
+        ("Er dankte einer [Landtagsabgeordneten].", "f"),
+        ("Er dankte der [Landtagsabgeordneten Xilo Quast].", "f"),
+        ("[Bürgermeister]: [Beate Quast] (SPD)", "f"),
+    ],
+)
+def test_only_a_single_person_has_a_gender(linked, text, gender):
+    assert linked(text, DATE)[0]._.pubent_gender == gender
 
 
 def test_an_unlisted_abbreviation_is_its_long_form(linked):

@@ -15,7 +15,6 @@ import pytest
 LINES = (Path(__file__).parent / "data" / "sentences.jsonl").read_text("utf-8").splitlines()
 CASES = list(map(json.loads, LINES))
 STILL_WRONG = {
-    "body of another country: Juso",
     "body of another country: Union",
     "bystander: Christian Lindner",
     "bystander: Lindner hofft",
