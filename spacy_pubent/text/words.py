@@ -97,7 +97,7 @@ def _seams(word: str) -> list[int]:
 
 def _canonical(word: str) -> str:
     """The word's standard spelling. Empty for decoration, and for words glued together."""
-    if _SPELT_PLAINLY.fullmatch(word):
+    if _SPELT_PLAINLY.fullmatch(word):  # Most words, which nothing below would change.
         return word[:_LONGEST_WORD]
     if _ADDRESS.fullmatch(word):
         return URL
@@ -133,9 +133,8 @@ def _mended(text: str, words: Words) -> Words:
                 (_FORMS[text[first:last]] or text[first], first, last) for first, last in edges
             ]
     forms, starts, ends = ([entry[column] for entry in found] for column in range(3))
-    return Words(
-        forms, starts, ends, _GAPS.of(map(text.__getitem__, map(slice, [0, *ends], starts)))
-    )
+    between = (text[end:start] for end, start in zip([0, *ends], starts, strict=False))
+    return Words(forms, starts, ends, _GAPS.of(between))
 
 
 def split_words(text: str) -> Words:
