@@ -8,7 +8,7 @@ def test_known_text_keeps_its_pieces_and_other_words_are_spelt(tiny_encoder):
     text = "Die Bundesregierung sagte."
     trimmed, kept = trim_pieces(full, [text], size=200)
     words = split_words(text)
-    assert [[kept[piece] for piece in word] for word in trimmed(words)] == full(words)
+    assert [tuple(kept[piece] for piece in word) for word in trimmed(words)] == full(words)
     [spelt] = trimmed(split_words("wurde"))
     assert (len(kept), trimmed.frame) == (200, full.frame)
     assert len(spelt) > 1 and min(spelt) > 3
