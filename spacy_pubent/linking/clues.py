@@ -13,7 +13,7 @@ from spacy_pubent.text.mentions import Mention
 ABSENT = "absent"
 """The feature of a value to which no clue points, in a text that has clues to others."""
 
-_SENTENCE_END = re.compile(r"[a-zäöüß)“\"]{2}[.!?][\"“«»]?\s|\n")
+_SENTENCE_END = re.compile(r"[.!?](?<=[a-zäöüß)“\"]{2}.)[\"“«»]?\s")
 _TOKEN = re.compile(r"\w[\w-]*|[,:(/]|\n+")
 _MOST_FREQUENT = 4
 _NEIGHBOURS = 4
@@ -32,7 +32,8 @@ class Clue(NamedTuple):
 
 
 def in_one_sentence(text: str, start: int, end: int) -> bool:
-    return end - start < 2 * _REACH and not _SENTENCE_END.search(text, start - 2, end)
+    is_near = end - start < 2 * _REACH and text.find("\n", start, end) < 0
+    return is_near and not _SENTENCE_END.search(text, start, end)
 
 
 def joint(text: str, start: int, end: int) -> str | None:

@@ -9,8 +9,8 @@ from functools import cached_property
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.linking.careers import Careers
 from spacy_pubent.linking.clues import Clue, Clues
-from spacy_pubent.linking.lexicon import Determiner, Lexicon, Scope
-from spacy_pubent.linking.places import NATION, STATE, TOWN, WORD, Place
+from spacy_pubent.linking.lexicon import Determiner, Lexicon
+from spacy_pubent.linking.places import NATION, STATE, TOWN, Place, plain_words
 from spacy_pubent.linking.ranker import BODY, NAME, PAIRS, Answer, Features, Option, Ranker, Ranking
 from spacy_pubent.text.mentions import MEDIA, PARTY, PEOPLE, Mention
 
@@ -25,7 +25,6 @@ _MOST_ADJECTIVES = 2
 _MOST_CONTEMPORARIES = 30
 _SHORTEST_CLUE = 5
 _CLUES_OF_A_STORY = 5
-_MANY_WORDS = 4
 _PRESENT = 2015
 
 
@@ -82,12 +81,13 @@ class Context:
 
     @cached_property
     def words(self) -> set[str]:
-        return set(WORD.findall(self.text))
+        return plain_words(self.text)
 
     @cached_property
     def places(self) -> list[tuple[int, int, Place]]:
         hidden = {offset for name in self.placeless for offset in range(name.start, name.end)}
-        return [found for found in self.lexicon.places.find(self.text) if found[0] not in hidden]
+        places = self.lexicon.places.find(self.text, words=self.words)
+        return [found for found in places if found[0] not in hidden]
 
     @cached_property
     def countries(self) -> Clues:
@@ -105,8 +105,10 @@ class Context:
     @cached_property
     def foreign_story(self) -> str:
         """The country whose places and politicians fill the text, if nothing in it is of home."""
-        actors = {actor for actor in self.anchors.values() if actor.label not in (MEDIA, PARTY)}
-        known = Counter(actor.facts.country for actor in actors)
+        actors = {id(a): a for a in self.anchors.values() if a.label not in (MEDIA, PARTY)}
+        known = Counter(actor.facts.country for actor in actors.values())
+        if self.home in known:
+            return ""
         clues = known + Counter(place.country for *_, place in self.places)
         if self.home in clues or not clues:
             return ""
@@ -114,19 +116,10 @@ class Context:
         return country if count >= _CLUES_OF_A_STORY and known[country] > 1 else ""
 
     @cached_property
-    def scopes(self) -> list[Scope]:
-        """What the nouns of the text say about its place, as `Landtag` or `Gemeinde` do."""
-        return [*filter(any, map(self.lexicon.scope, filter(str.istitle, self.words)))]
-
-    @cached_property
-    def words_of_home(self) -> float:
-        """From 0 to 1, how many of those nouns are usual where the text was published."""
-        return min(sum(self.home in scope.countries for scope in self.scopes) / _MANY_WORDS, 1.0)
-
-    @cached_property
     def levels(self) -> Features:
         """Whether the words of the text are those of a nation's, state's or town's politics."""
-        counts = Counter(scope.level for scope in self.scopes)
+        scopes = map(self.lexicon.scope, filter(str.istitle, self.words))
+        counts = Counter(scope.level for scope in scopes)
         return {
             f"more of {level}s than of the nation": (counts[level] > counts[NATION])
             for level in (STATE, TOWN)
@@ -171,7 +164,7 @@ class Context:
 
     def shared_words(self, actor: Actor) -> int:
         """The longer nouns that the text has in common with what is written about the actor."""
-        about = {word for text in actor.facts.about for word in WORD.findall(text)}
+        about = {word for text in actor.facts.about for word in plain_words(text)}
         return sum(len(w) >= _SHORTEST_CLUE and w[0].isupper() and w in self.words for w in about)
 
     def nation_before(self, position: int) -> str:

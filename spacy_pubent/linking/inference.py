@@ -32,7 +32,6 @@ def infer_country(
     `traits` say what kind of actor it is, and so how likely to be from where the text appeared.
     """
     label = mentions[0].label
-    traits["words of home"] = context.words_of_home
     hinted = (country for countries in hints.values() for country in countries if country)
     options = []
     for country, features in context.countries.around(mentions, [context.home, *hinted]).items():

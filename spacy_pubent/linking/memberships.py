@@ -95,15 +95,16 @@ class Memberships:
         """The people who have left a party, as in `Quast trat aus der SPD aus`, with that party."""
         text, left = self._context.text, {}
         for start, end, party, _ in self._named:
-            if not _LEFT.search(
-                f"{text[max(start - _REACH, 0) : start]}§{text[end : end + _REACH]}"
-            ):
+            count = bisect_left(self._references, start, key=lambda r: r.mention.start)
+            if not count or start - self._references[count - 1].mention.end > 3 * _REACH:
                 continue
-            if count := bisect_left(self._references, start, key=lambda r: r.mention.start):
-                gap = self._references[count - 1].mention.end, start
-                is_referred_to = start - gap[0] < 3 * _REACH and _PRONOUN.search(text, *gap)
-                if is_referred_to or in_one_sentence(text, *gap):
-                    left[self._references[count - 1]] = party
+            nearest = self._references[count - 1]
+            around = f"{text[max(start - _REACH, 0) : start]}§{text[end : end + _REACH]}"
+            gap = nearest.mention.end, start
+            if (in_one_sentence(text, *gap) or _PRONOUN.search(text, *gap)) and _LEFT.search(
+                around
+            ):
+                left[nearest] = party
         return left
 
     @cached_property

@@ -8,7 +8,7 @@ from spacy_pubent.actors.person_index import FULL, HANDLE, STRAY, SURNAME, NameM
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.coreference import Person, is_full
 from spacy_pubent.linking.mention_parser import POLITICIAN_ROLE
-from spacy_pubent.linking.places import UNION, WORD
+from spacy_pubent.linking.places import UNION, plain_words
 from spacy_pubent.linking.ranker import NAME, Features, Option, agreement, prefixed
 from spacy_pubent.text.mentions import POLITICIAN
 from spacy_pubent.text.spelling import loose
@@ -55,7 +55,7 @@ def is_of_another_sphere(person: Person, context: Context) -> bool:
     start, spheres = min(mention.start for mention in person.mentions), context.lexicon.spheres
     if spheres.get(context.words_before(start)[0].rpartition("-")[2]) == "profession":
         return True
-    near = set(WORD.findall(context.text, max(0, start - _NEAR), start + _NEAR))
+    near = plain_words(context.text[max(0, start - _NEAR) : start + _NEAR])
     topics = sum(spheres[word] != "relative" for word in near & spheres.keys())
     is_known = any(
         match.kind == FULL

@@ -80,7 +80,7 @@ class Ranker:
 
 def prefixed(prefix: str, features: Features) -> Features:
     """The features under names of their own, so that they get weights of their own."""
-    return {f"{prefix}: {name}": value for name, value in features.items()}
+    return {f"{prefix}: {name}": value for name, value in features.items() if value}
 
 
 def agreement(fact: str, one: object, other: object) -> Features:
