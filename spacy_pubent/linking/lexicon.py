@@ -15,7 +15,7 @@ from spacy_pubent.text.spelling import fold
 SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
 NATION_OR_STATE = "either"
 """The level of what both have, such as ministries."""
-_SHARED_WITH_THE_RULES = ("places", "first_names")
+_OF_THE_STARTER = ("places", "first_names", "spheres")
 _REMEMBERED = 100_000
 _FILLER = "-"
 _SHORTEST_HEAD = 4
@@ -53,7 +53,7 @@ class Scope(NamedTuple):
 @cache
 def word_list(name: str, key: str = "word") -> list[Row]:
     """The rows of a list that belongs to the package, like the ranker that was trained with it."""
-    folder = STARTER if name in _SHARED_WITH_THE_RULES else DEFAULT_RANKER.parent
+    folder = STARTER if name in _OF_THE_STARTER else DEFAULT_RANKER.parent
     return [row for _, row in read_table(folder / f"{name}.csv", key)]
 
 

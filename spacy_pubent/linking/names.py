@@ -56,7 +56,7 @@ def is_of_another_sphere(person: Person, context: Context) -> bool:
     if spheres.get(context.words_before(start)[0].rpartition("-")[2]) == "profession":
         return True
     near = plain_words(context.text[max(0, start - _NEAR) : start + _NEAR])
-    topics = sum(spheres[word] != "relative" for word in near & spheres.keys())
+    topics = sum(spheres[word] in ("topic", "profession") for word in near & spheres.keys())
     is_known = any(
         match.kind == FULL
         and match.actor.prominent

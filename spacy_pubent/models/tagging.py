@@ -16,6 +16,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.evaluation.scores import Tally
 from spacy_pubent.models import decoding
 from spacy_pubent.models.batches import Batch, groups_of
+from spacy_pubent.models.bystanders import without_bystanders
 from spacy_pubent.models.capitals import without_shouting
 from spacy_pubent.models.cascade import doubtful_words
 from spacy_pubent.models.encoder import Encoder, Files, encoder_of, under_prefix, with_prefix
@@ -115,6 +116,8 @@ class WordTagger:
             if mention.label not in scheme.hidden
             and any(map(str.isalnum, "".join(batch.words.forms[mention.start : mention.end])))
         ]
+        if scheme.hidden and self.rules:
+            reported = without_bystanders(batch, reported, self.rules)
         return batch.mentions_by_text(scheme.with_roles(reported, probabilities))
 
     def probabilities(self, batch: Batch) -> Floats:

@@ -16,11 +16,7 @@ LINES = (Path(__file__).parent / "data" / "sentences.jsonl").read_text("utf-8").
 CASES = list(map(json.loads, LINES))
 STILL_WRONG = {
     "body of another country: Union",
-    "bystander: Christian Lindner",
-    "bystander: Lindner hofft",
     "bystander: VCÖ",
-    "relative or namesake: Hinnerk Scholz",
-    "relative or namesake: Francis",
     "role: Quast",
     "role: Stöger: Weil",
 }
