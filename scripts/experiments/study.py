@@ -118,7 +118,10 @@ def main(
     if folds < 2:
         raise PubentError("Cross-validation needs at least 2 folds.")
     use_gpu(gpu_id)
-    clean = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS).train
+    corpus = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
+    # The bootstrap has learnt from the paper's sample, so no fold of that would be held out.
+    seen = {passage.document for passage in corpus.paper_sample()}
+    clean = [passage for passage in corpus.train if passage.document not in seen]
     cross_validate(
         Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
         sentence_sample(passages_of(str(weak)), weak_sentences),
