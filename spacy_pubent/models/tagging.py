@@ -107,17 +107,14 @@ class WordTagger:
         return tally
 
     def decode(self, batch: Batch, probabilities: Floats) -> list[list[Mention]]:
-        """The mentions to report, with their roles. Signs alone are no mention."""
-        scheme = self.scheme
+        """The mentions to report, with their roles."""
+        scheme, forms = self.scheme, batch.words.forms
         found = decoding.decode(batch.words, probabilities, scheme.classes, self.threshold)
-        reported = [
-            mention
-            for mention in found
-            if mention.label not in scheme.hidden
-            and any(map(str.isalnum, "".join(batch.words.forms[mention.start : mention.end])))
-        ]
+        reported = [mention for mention in found if mention.label not in scheme.hidden]
+        # A model of other classes, such as amounts, may well report a sign alone.
         if scheme.hidden and self.rules:
-            reported = without_bystanders(batch, reported, self.rules)
+            named = [m for m in reported if any(map(str.isalnum, "".join(forms[m.start : m.end])))]
+            reported = without_bystanders(batch, named, self.rules)
         return batch.mentions_by_text(scheme.with_roles(reported, probabilities))
 
     def probabilities(self, batch: Batch) -> Floats:

@@ -33,3 +33,7 @@ def test_its_roles_hold(tally, role, floor):
     roles = [(pair.gold.role, pair.predicted.role) for pair in tally.pairs if pair.kind == "right"]
     given = sum(pair.count(role) for pair in roles)
     assert 2 * roles.count((role, role)) / given >= floor
+
+
+def test_a_sign_alone_is_no_mention(compact):
+    assert compact.find(["Quelle: €"]) == [[]]

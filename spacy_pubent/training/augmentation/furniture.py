@@ -9,13 +9,33 @@ from pathlib import Path
 from random import Random
 from string import Formatter, ascii_lowercase
 
-from spacy_pubent.text.mentions import JOURNALIST, MARKER, MEDIA, OTHER_PERSON, Mention, Passage
+from spacy_pubent.text.mentions import (
+    AUTHORITY,
+    JOURNALIST,
+    MARKER,
+    MEDIA,
+    OTHER_PERSON,
+    Mention,
+    Passage,
+)
 from spacy_pubent.training.augmentation.swaps import Swaps
 
 _PATTERNS = Path(__file__).parents[1] / "data" / "furniture.txt"
 _AGENCIES = ("dpa", "dpa", "AFP", "afp", "Reuters", "AP", "APA", "sda", "epd", "KNA", "SID", "dts")
 _PICTURE_AGENCIES = ("IMAGO", "imago images", "picture alliance", "Getty Images", "Adobe Stock")
+_FIRMS = (
+    "Statista",
+    "YouGov",
+    "Forsa",
+    "ADAC",
+    "Siemens",
+    "Lidl",
+    "Instagram",
+    "DAK",
+    "Greenpeace",
+)
 _LABELS = {"author": JOURNALIST, "other": OTHER_PERSON, "agency": MEDIA, "outlet": MEDIA}
+_LABELS |= {"authority": AUTHORITY}
 
 
 class Furniture:
@@ -23,10 +43,12 @@ class Furniture:
         self._swaps = swaps
         self._patterns = _PATTERNS.read_text(encoding="utf-8").splitlines()
         knowledge = swaps.rules.knowledge
+        prominent = [actor for actor in knowledge.actors if actor.prominent]
         self._choices = {
             "agency": _AGENCIES,
             "pictures": _PICTURE_AGENCIES,
-            "outlet": [a.forms[0] for a in knowledge.actors if a.label == MEDIA and a.prominent],
+            "outlet": [actor.forms[0] for actor in prominent if actor.label == MEDIA],
+            "authority": [actor.forms[0] for actor in prominent if actor.label == AUTHORITY],
             "place": sorted(swaps.rules.vocabulary.places),
             "first name": list(knowledge.first_names),
         }
@@ -57,6 +79,11 @@ class Furniture:
             case "author" | "other":
                 return (
                     f"{self._filling('first name', random)} {self._swaps.unknown_surname(random)}"
+                )
+            case "firm":
+                form = random.choice(("AG", "GmbH", "Group", "Institut", "Stiftung"))
+                return random.choice(
+                    (random.choice(_FIRMS), f"{self._swaps.unknown_surname(random)} {form}")
                 )
             case "initials":
                 return "".join(random.choices(ascii_lowercase, k=random.randint(2, 3)))
