@@ -94,10 +94,10 @@ class PersonIndex:
         matches = list(self._by_tag(tag)) if tag else []
         if name and not matches:
             matches = list(self._by_name(name))
-            if not any(match.is_verbatim and match.kind != STRAY for match in matches):
-                matches += self._misspelt(name)
             if len(name) == 1:
                 matches += self._by_one_word(name[0], bool(matches))
+            if not any(m.is_verbatim and m.kind not in (STRAY, GIVEN) for m in matches):
+                matches += self._misspelt(name)
         if any(match.kind == FULL for match in matches):
             matches = [match for match in matches if match.kind == FULL]
         best: dict[int, NameMatch] = {}

@@ -163,6 +163,9 @@ def _options(
         features = _of_hit(hit, hits, context)
         features["in a compound"] = hit.coverage < 1 and hit.is_first and " " not in written.name
         country = hit.actor.facts.country
+        features["first part, at home"] = (
+            hit.coverage < 1 and hit.is_first and country == context.home and hit.actor.prominent
+        )
         peers = {
             h.actor.facts.country for h in hits if h.coverage == hit.coverage and h.actor.prominent
         }

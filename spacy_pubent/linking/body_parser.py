@@ -20,6 +20,7 @@ _BRANCH = re.compile(
     r"(?<=\w)[- ](?:(?:Orts|Kreis|Stadt|Landes|Bezirks|Gemeinde)\w*?(?:verb[aä]nd|verein|gruppe)"
     r"|\w*[Ff]raktion).*"
 )
+_KIND_OF_PARTY = re.compile(r"(?:front|bündnis(?:ses)?|blocks?|allianz|liste)$", re.I)
 _DOMAIN = re.compile(r"^www\.|\.(?:de|at|ch|com)$")
 _REMEMBERED = 50_000
 _FEDERAL = "bundes"
@@ -52,7 +53,9 @@ class BodyParser:
         name = uninflected(_BRANCH.sub("", text) if label == PARTY else text)
         # A word of the language is no misspelling of another.
         hits = self._index.find(text, label, fuzzy=not kind)
-        if not any(hit.coverage == 1 for hit in hits):
+        if label == PARTY and _KIND_OF_PARTY.search(text):  # A "Linksfront" is not the Linke's.
+            hits = [hit for hit in hits if hit.coverage == 1 or hit.is_verbatim and not hit.is_weak]
+        elif not any(hit.coverage == 1 for hit in hits):
             cores = (self._index.find_whole(core, label) for core in self._cores(text, name, label))
             hits = next(filter(None, cores), hits)
         names = (hit.actor.name for hit in self._index.find_whole(rest, label))

@@ -25,6 +25,8 @@ _SURNAME_FIRST = re.compile(r"(?:^|\n)\s*([A-ZÄÖÜ][\w-]+), (?:Dr\. )?$")
 _CAPITALISED_PAIR = re.compile(r"([A-ZÄÖÜ][\w-]+)(?=\s+([A-ZÄÖÜ][\w-]+))")
 _ARTICLES = ("der", "die", "den", "des", "dem", "indefinite")
 _SHORTEST_MISSPELT = 6
+_NEAR = 200
+"""Further from a full name than this, a shared surname means its well-known bearer."""
 _MOST_COMPARED = 50
 
 
@@ -157,13 +159,16 @@ class Cast:
         def gender_of(person: Person) -> str:
             return person.gender or lexicon.gender_of(person.first_name)
 
-        def rank(person: Person) -> tuple[bool, bool, bool, bool, int]:
+        def rank(person: Person) -> tuple[int, ...]:
             distances = [start - r.mention.start for r in person.references[-_MOST_COMPARED:]]
             nearest = min(distances, key=lambda distance: (distance < 0, abs(distance)), default=0)
             return (
                 not set(surname_keys(person.name[-1])) & set(keys),
                 {gender_of(person), reference.gender} == {"f", "m"},
+                person.name[-1] != surname,
                 person.label != reference.mention.label,
+                not 0 <= nearest < _NEAR,
+                not any(match.kind == FULL and match.actor.prominent for match in person.matches),
                 nearest < 0,
                 abs(nearest),
             )

@@ -21,6 +21,7 @@ NO_PARTY = re.compile("partei(?:los|frei|unabhängig)", re.I)
 _FORMER = re.compile(r"(?:ehemalig|früher|einstig|vormalig|damalig|former|antigu)\w*|ex|alt", re.I)
 _LEVEL = re.compile(r"^(?:ex|alt|bundes|landes|staats|partei|noch|co|us)+", re.I)
 _DEPUTY = re.compile(r"vize|stellvertretend|vice|deputy", re.I)
+_AGENT_NOUN = re.compile(r"\w{6,}er")
 _CONNECTORS = ("für", "der", "des", "beim", "im", "of", "for", "de", "del", "para")
 _TAG_PART = re.compile(r"[A-ZÄÖÜ]?[a-zäöüß]+|[A-ZÄÖÜ]+(?![a-zäöüß])")
 _ENDINGS_OF_NOUNS = ("nis", "ung", "heit", "keit", "schaft", "tion")
@@ -145,6 +146,8 @@ class MentionParser:
             return word not in lexicon.vocabulary.particles and not word.startswith(("al-", "el-"))
         if first_name is not None and ("-" in word or self.parties(word, with_words=True)):
             return True
+        if first_name is not None and _AGENT_NOUN.fullmatch(word):
+            return True
         if len(word) > _LONGEST_GIVEN_NAME and (first_name is not None or words[index + 2 :]):
             return True
         place = lexicon.places.get(word)
@@ -152,8 +155,8 @@ class MentionParser:
         if place and (word != place.name or words[index + 2 :] or is_last and index):
             return True
         if is_last:  # "der Grüne", "ein Republikaner", "das CSU-Urgestein"
-            parties = self.parties(word, with_words=True) or self.parties(word.partition("-")[0])
-            return bool(parties) or lexicon.is_modifier(word)
+            parties = (self.parties(w, with_words=True) for w in (word, word.partition("-")[0]))
+            return any(parties) or lexicon.is_modifier(word)
         is_title = word in lexicon.vocabulary.addresses or lexicon.is_modifier(word)
         is_noun = FEMININE_NOUN.fullmatch(word) or word.endswith(_ENDINGS_OF_NOUNS)
         return is_title or word.isdigit() or bool(is_noun and len(word) > _LONGEST_LIKE_A_NOUN)

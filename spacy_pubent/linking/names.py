@@ -26,6 +26,9 @@ _SUPPORT = ("office fit 2", "in that office", "party agrees", "contemporaries", 
 def identify(person: Person, context: Context) -> None:
     """Set the person's actor and candidates. A full name that no list has is an actor too."""
     matches = [match for match in person.matches if _is_possible(match, person, context)]
+    if any(m.actor.prominent and m.actor.forms[0].endswith(" " + person.name[-1]) for m in matches):
+        # "Paus" is no genitive of "Pau".
+        matches = [m for m in matches if not (m.actor.name + "s").endswith(" " + person.name[-1])]
     if len(matches) > _MOST_CANDIDATES:
         matches.sort(key=lambda match: _promise(match.actor, person, context), reverse=True)
     fames = [context.careers(match.actor).fame for match in matches]
@@ -83,7 +86,9 @@ def _is_possible(match: NameMatch, person: Person, context: Context) -> bool:
     gender = person.gender or ("" if is_exact else lexicon.gender_of(person.first_name))
     if {gender, actor.gender} == {"f", "m"} and not is_exact:
         return False
-    if person.country and actor.facts.country not in ("", UNION, person.country):
+    # In "als der US-Präsident Merz empfing", the office and its country are someone else's.
+    is_stated = not is_exact or any(r.place and r.parts.name[1:] for r in person.references)
+    if is_stated and person.country and actor.facts.country not in ("", UNION, person.country):
         return False
     stated = [party for party in person.parties if party.facts.country != UNION]
     if is_exact and actor.prominent:  # Abroad, "Linken-Chef" need not mean the listed party.

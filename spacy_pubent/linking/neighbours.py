@@ -28,6 +28,7 @@ _GENITIVE = re.compile(r" ([A-ZÄÖÜ][\w-]+s)\b")
 _ADJECTIVE_IN_E = re.compile(r"\S*[a-zäöü]sche ")
 _OF_ONE = ("der", "die", "dem", "des", "address", "indefinite")
 _REPORTS_FROM = re.compile("-(?:Korrespondent|Reporter|Berichterstatter)")
+_IN_A_PHOTO = ("links", "rechts", "Mitte")
 _REACH = 90
 _LONGEST_CLAUSE = 5
 
@@ -147,7 +148,9 @@ def _read_bracket(
     """`(SPD)`, `(CDU/CSU)`, `(61, parteilos)`, `(FDP/ZH)` or `(Grüne, Köln)`."""
     text = " ".join(match[1].split())
     pieces = [piece.strip() for piece in re.split("[,/;]", text)]
-    parties = next(filter(None, map(parties_named, (text, *pieces))), [])
+    is_a_party = match.start(1) in context.parties or pieces[-1].isupper()
+    names = (name for name in (text, *pieces) if is_a_party or name not in _IN_A_PHOTO)
+    parties = next(filter(None, map(parties_named, names)), [])
     reference.parties = parties or reference.parties
     reference.party_wording = context.parties.get(match.start(1), reference.party_wording)
     reference.has_no_party |= bool(NO_PARTY.match(text))

@@ -141,6 +141,7 @@ def test_a_body_has_its_name_in_the_nominative(linked, forms, label, name):
         ("In Hamburg tagt die [Grün-Alternative-Liste|PARTY].", "Grün-Alternative-Liste", "DE"),
         ("Litauens [Sozialdemokraten|PARTY] siegen.", "Sozialdemokraten (LT)", "LT"),
         ("Tschechiens Partei [Quastunion|PARTY] ([SPD|PARTY]) siegt.", "Quastunion", "CZ"),
+        ("In Berlin sprach die [Linksfront|PARTY].", "Linksfront", "DE"),
         ("In Passau sprach [Eva Quast] ([Grüne|PARTY]).", "Grüne", "DE"),
     ],
 )

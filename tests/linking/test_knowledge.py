@@ -102,6 +102,16 @@ def test_listed_facts_hold_for_their_dates(linked, linker, text, date, expected)
     assert (span._.pubent_actor, span._.pubent_party, span.kb_id_) == expected
 
 
+def test_a_backbencher_is_found_and_linked_by_a_register(full):
+    nlp = spacy.blank("de")
+    nlp.add_pipe("pubent")
+    nlp.add_pipe("pubent_linker").use(full)
+    doc = nlp.make_doc("Zum Haushalt sprach im Bundestag dann Anna Quast, danach Otto Fricke.")
+    doc._.pubent_date = "2011-03-01"
+    found = {span._.pubent_id: span._.pubent_party for span in nlp(doc).ents}
+    assert found["politician/anna-quast"] == "CSU"
+
+
 def test_a_stored_knowledge_base_opens_whole(full):
     opened = Knowledge.from_bytes(full.to_bytes())
     assert opened == full

@@ -38,6 +38,9 @@ def test_the_forms_of_one_person_are_one_actor(linked):
         ("Angela Merkei", "Angela Merkel"),
         ("Wolf-\ngang Schäuble", "Wolfgang Schäuble"),
         ("ANGELA MERKEL", "Angela Merkel"),
+        ("Trump-Pläne", "Donald Trump"),
+        ("Verleger Jan Quast", "Jan Quast"),
+        ("Paus", "Lisa Paus"),
         ("#merkel", "Angela Merkel"),
         ("Minister de Maizière", "Thomas de Maizière"),
         ("Ministerin von der Leyen", "Ursula von der Leyen"),
@@ -65,6 +68,10 @@ def test_spellings(linked, written, actor):
         ("[Lothar Bisky]", "1998", "PDS"),
         ("[Lothar Bisky]", "2010", "Linke"),
         ("der [frühere SPD-Chef Oskar Lafontaine]", "2010", "Linke"),
+        ("[Stadtrat Jan Quast] (links) und Gäste", "2024", None),
+        ("[Stadtrat Jan Quast] (Mitte) und Gäste", "2024", None),
+        ("[Sahra Wagenknecht] (rechts) und Gäste", "2024-06-01", "BSW"),
+        ("[Friedrich Merz] flog, weil der [US-Präsident Merz] einlud.", "2025", "CDU"),
         ("der [SPD-Chef]", None, "SPD"),
         ("die [Vorsitzende] der FDP", None, "FDP"),
         ("[Grünen-Chef Werner Kogler]", None, "Grüne (AT)"),
@@ -119,6 +126,14 @@ def test_a_surname_goes_to_the_bearer_of_its_gender(linked):
     assert actors(spans) == ["Anna Quast", "Peter Quast", "Anna Quast"]
 
 
+def test_a_distant_surname_goes_to_its_well_known_bearer(linked):
+    between = "Es wurde lange geredet. " * 10
+    assert (
+        actors(linked(f"[Joe Biden] lud [Xilo Biden] ein. {between}[Biden] ging."))[-1]
+        == "Joe Biden"
+    )
+
+
 def test_generic_mentions_have_no_actor(linked):
     spans = linked(
         "[Angela Merkel] traf die [Abgeordneten], [Politikerinnen] und [Journalisten|JOURNALIST]."
@@ -141,6 +156,7 @@ def test_a_bare_office_is_its_holder_at_the_date(linked):
         ("CDU/CSU-Fraktion", "CDU/CSU"),
         ("Grünenfraktion", "Grüne"),
         ("Wiener Grünen", "Grüne (AT)"),
+        ("Grünen-Liste", "Grüne"),
         ("@AfDBerlin", "AfD"),
         ("Bürgerliste Quasthausen", "Bürgerliste Quasthausen"),
     ],
