@@ -81,4 +81,4 @@ def test_furniture_adds_markers_that_cover_whole_words_and_moves_the_rest():
         kept = [doc.text[m.start : m.end] for m in mentions if m.role != "marker"]
         assert kept == ["Ministerin Anna Quast", "SPD", "Quasts"]
         added |= {mention.label for mention in mentions if mention.role == "marker"}
-    assert added == {"JOURNALIST", "MEDIA"}
+    assert added == {"AUTHORITY", "JOURNALIST", "MEDIA"}
