@@ -172,5 +172,7 @@ def _given_names(written: list[str], known: list[str]) -> tuple[str, float]:
     if given[0] in keys:  # "Rodríguez Zapatero", "Van der Bellen"
         return SURNAME, 1.0
     is_short_form = keys[0].startswith(given[0]) or keys[0][2:] and given[0].startswith(keys[0])
+    # "Olaf" for "Hans-Olaf"
+    is_short_form = is_short_form or written[0] in "".join(known[:1]).split("-")
     likeness = 0.9 if is_short_form else _likeness(written[0], (known or [""])[0])
     return (FULL, likeness) if likeness else (STRAY, 1.0)

@@ -41,6 +41,7 @@ def test_the_forms_of_one_person_are_one_actor(linked):
         ("Trump-Pläne", "Donald Trump"),
         ("Verleger Jan Quast", "Jan Quast"),
         ("Paus", "Lisa Paus"),
+        ("Georg Maaßen", "Hans-Georg Maaßen"),
         ("#merkel", "Angela Merkel"),
         ("Minister de Maizière", "Thomas de Maizière"),
         ("Ministerin von der Leyen", "Ursula von der Leyen"),
