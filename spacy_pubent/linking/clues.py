@@ -32,6 +32,7 @@ class Clue(NamedTuple):
 
 
 def in_one_sentence(text: str, start: int, end: int) -> bool:
+    """Whether no sentence or line ends between these offsets."""
     is_near = end - start < 2 * _REACH and text.find("\n", start, end) < 0
     return is_near and not _SENTENCE_END.search(text, start, end)
 
