@@ -1,7 +1,9 @@
 """Private people who share a politician's name: `der Landwirt Olaf Scholz`, `sein Bruder`."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
 from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.actors.rules import Rules
@@ -24,38 +26,47 @@ def _introductions() -> dict[str, str]:
 def without_bystanders(batch: Batch, mentions: list[Mention], rules: Rules) -> list[Mention]:
     """Drop the politicians whom a text introduces as private people. Offsets count words."""
     forms, dropped = batch.words.forms, set()
-    for mention in mentions:
-        if mention.label == POLITICIAN and forms[mention.start - 1] in _introductions():
-            text = batch.text_at(mention.start)
-            if batch.text_at(mention.start - 1) == text:
-                of_text = [other for other in mentions if batch.text_at(other.start) == text]
-                dropped.update(_of_a_bystander(mention, of_text, forms, rules))
+    for text, grouped in groupby(mentions, lambda mention: batch.text_at(mention.start)):
+        of_text = list(grouped)
+        if introduced := [
+            m
+            for m in of_text
+            if m.label == POLITICIAN
+            and m.start > batch.edges[text]
+            and forms[m.start - 1] in _introductions()
+        ]:
+            dropped.update(_of_bystanders(introduced, of_text, forms, rules))
     return [mention for mention in mentions if mention not in dropped] if dropped else mentions
 
 
-def _of_a_bystander(
-    introduced: Mention, mentions: Sequence[Mention], forms: list[str], rules: Rules
-) -> list[Mention]:
-    """The mentions of the person introduced, unless the text shows them to be in politics."""
-
-    def words(mention: Mention) -> list[str]:
-        *before, last = forms[mention.start : mention.end]
-        return [*before, without_genitive(last)]
-
-    name = words(introduced)
+def _of_bystanders(
+    introduced: Sequence[Mention], mentions: Sequence[Mention], forms: list[str], rules: Rules
+) -> Iterator[Mention]:
+    """The mentions of the people introduced, unless the text shows them to be in politics."""
+    words = {m: (*forms[m.start : m.end - 1], without_genitive(forms[m.end - 1])) for m in mentions}
     political = [
         m
         for m in mentions
-        if m.label == PARTY or m.label == POLITICIAN and any(map(rules.vocabulary.noun, words(m)))
+        if m.label == PARTY or m.label == POLITICIAN and any(map(rules.vocabulary.noun, words[m]))
     ]
-    is_near = any(0 <= m.start - introduced.start < _REACH for m in political)
-    if not name[1:] or is_near or any(words(m)[-len(name) :] == name for m in political):
-        return []
-    listed = rules.index.longest_at(forms, introduced.start)
-    if listed and (political or _introductions()[forms[introduced.start - 1]] == "relative"):
-        return []  # "ihr Ehemann Bill Clinton", or a boxer who has become a mayor
-    namesakes = [m for m in mentions if m.label == POLITICIAN and words(m)[-1] == name[-1]]
-    in_full = [m for m in namesakes if words(m) == name]
-    # A bare surname is someone else's if the text has another bearer, or if that one came first.
-    is_alone = namesakes[0] in in_full and all(words(m) in (name, name[-1:]) for m in namesakes)
-    return namesakes if is_alone else in_full
+    starts = {mention.start for mention in political}
+    in_politics = {words[m][first:] for m in political for first in range(len(words[m]))}
+    by_surname = defaultdict(list)
+    for mention in mentions:
+        if mention.label == POLITICIAN:
+            by_surname[words[mention][-1]].append(mention)
+
+    def is_private(mention: Mention) -> bool:
+        is_relative = _introductions()[forms[mention.start - 1]] == "relative"
+        if rules.index.longest_at(forms, mention.start) and (political or is_relative):
+            return False  # "ihr Ehemann Bill Clinton", or a boxer who has become a mayor
+        return starts.isdisjoint(range(mention.start, mention.start + _REACH))
+
+    names = {words[m] for m in introduced if words[m][1:] and is_private(m)}
+    for name in names - in_politics:
+        namesakes = by_surname[name[-1]]
+        # A bare surname is someone else's if the text has another bearer, or if it came first.
+        is_alone = words[namesakes[0]] == name and all(
+            words[m] in (name, name[-1:]) for m in namesakes
+        )
+        yield from (m for m in namesakes if is_alone or words[m] == name)
