@@ -10,7 +10,8 @@ from spacy_pubent.actors.rules import Rules
 from spacy_pubent.files.tables import read_table
 from spacy_pubent.locations import STARTER
 from spacy_pubent.models.batches import Batch
-from spacy_pubent.text.mentions import PARTY, POLITICIAN, Mention
+from spacy_pubent.text.mentions import AUTHORITY, PARTY, POLITICIAN, Mention
+from spacy_pubent.text.words import PARAGRAPH
 
 _REACH = 12
 """Within so many words after a name, a party or an office may be that person's."""
@@ -25,14 +26,14 @@ def _introductions() -> dict[str, str]:
 
 def without_bystanders(batch: Batch, mentions: list[Mention], rules: Rules) -> list[Mention]:
     """Drop the politicians whom a text introduces as private people. Offsets count words."""
-    forms, dropped = batch.words.forms, set()
-    for text, grouped in groupby(mentions, lambda mention: batch.text_at(mention.start)):
+    forms, gaps, dropped = batch.words.forms, batch.words.gaps, set()
+    for _, grouped in groupby(mentions, lambda mention: batch.text_at(mention.start)):
         of_text = list(grouped)
         if introduced := [
             m
             for m in of_text
             if m.label == POLITICIAN
-            and m.start > batch.edges[text]
+            and gaps[m.start] != PARAGRAPH
             and forms[m.start - 1] in _introductions()
         ]:
             dropped.update(_of_bystanders(introduced, of_text, forms, rules))
@@ -55,10 +56,12 @@ def _of_bystanders(
     for mention in mentions:
         if mention.label == POLITICIAN:
             by_surname[words[mention][-1]].append(mention)
+    has_politics = political or len(by_surname) > 1 or any(m.label == AUTHORITY for m in mentions)
 
     def is_private(mention: Mention) -> bool:
         is_relative = _introductions()[forms[mention.start - 1]] == "relative"
-        if rules.index.longest_at(forms, mention.start) and (political or is_relative):
+        is_listed = rules.index.longest_at(forms[mention.start : mention.end], 0)
+        if is_listed and (has_politics or is_relative):
             return False  # "ihr Ehemann Bill Clinton", or a boxer who has become a mayor
         return starts.isdisjoint(range(mention.start, mention.start + _REACH))
 

@@ -26,6 +26,8 @@ def test_a_private_namesake_is_no_mention(politicians, text, expected):
     [
         ("Der Landwirt Sepp Quast (CSU) zieht in den Landtag ein.", "Sepp Quast"),
         ("Hillary Clinton kam mit ihrem Ehemann Bill Clinton.", "Bill Clinton"),
+        ("Mehr Geld für Rentner\n\nOlaf Scholz will die Bezüge anheben.", "Olaf Scholz"),
+        ("Der Unternehmer Donald Trump siegt. Der Kongress muss zustimmen.", "Donald Trump"),
         ("Die SPD hofft auf den Arzt Karl Lauterbach.", "Karl Lauterbach"),
     ],
 )
