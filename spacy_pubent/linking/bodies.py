@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import log1p
+from statistics import mode
 from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
@@ -121,11 +122,15 @@ def _link(
 def _country_of_foreign_party(
     written: BodyName, mentions: Sequence[Mention], context: Context
 ) -> str:
-    """Where a `Linkspartei` is, if a foreigner is called its member or the story is all abroad."""
+    """Where a `Linkspartei` is, if its members are foreigners or the story is all abroad."""
     if written.place or _has_acronym(written.name):
         return ""
     wording = context.text[mentions[0].start : mentions[0].end]
-    country = context.countries_of_members.get(wording) or context.foreign_story
+    members = context.countries_of_members[wording]
+    country = mode(members) if members else context.foreign_story
+    # In a story from home, one foreign member says nothing about the other mentions.
+    if context.home in context.countries_of_actors and 2 * members.count(country) <= len(mentions):
+        return ""
     return "" if country == context.home else country
 
 

@@ -1,7 +1,7 @@
 """One document while it is linked: its text, date and country, and what it says as a whole."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -45,8 +45,8 @@ class Context:
     """Names in which a place says nothing about the story: `Karl Hagen`, `New York Times`."""
     parties: dict[int, str] = field(default_factory=dict)
     """The wording of each mention of a party, by its start."""
-    countries_of_members: dict[str, str] = field(default_factory=dict)
-    """For such a wording, the country of someone whom the text calls that party's member."""
+    countries_of_members: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """For such a wording, a country for each time that the text calls someone its member."""
     _regions: dict[str, Clues] = field(default_factory=dict)
 
     @property
@@ -90,6 +90,24 @@ class Context:
         return [found for found in places if found[0] not in hidden]
 
     @cached_property
+    def place_names(self) -> set[str]:
+        return {place.name for *_, place in self.places}
+
+    @cached_property
+    def countries_of_places(self) -> Counter[str]:
+        return Counter(place.country for *_, place in self.places)
+
+    @cached_property
+    def countries_of_actors(self) -> Counter[str]:
+        """How many of the known people and authorities in the text are of each country."""
+        actors = {id(a): a for a in self.anchors.values() if a.label not in (MEDIA, PARTY)}
+        return Counter(actor.facts.country for actor in actors.values())
+
+    @cached_property
+    def party_wordings(self) -> set[str]:
+        return set(self.parties.values())
+
+    @cached_property
     def countries(self) -> Clues:
         clues = [
             Clue(
@@ -105,11 +123,10 @@ class Context:
     @cached_property
     def foreign_story(self) -> str:
         """The country whose places and politicians fill the text, if nothing in it is of home."""
-        actors = {id(a): a for a in self.anchors.values() if a.label not in (MEDIA, PARTY)}
-        known = Counter(actor.facts.country for actor in actors.values())
+        known = self.countries_of_actors
         if self.home in known:
             return ""
-        clues = known + Counter(place.country for *_, place in self.places)
+        clues = known + self.countries_of_places
         if self.home in clues or not clues:
             return ""
         [(country, count)] = clues.most_common(1)

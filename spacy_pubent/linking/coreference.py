@@ -23,7 +23,7 @@ Finder = Callable[[tuple[str, ...], str], list[NameMatch]]
 
 _SURNAME_FIRST = re.compile(r"(?:^|\n)\s*([A-ZÄÖÜ][\w-]+), (?:Dr\. )?$")
 _CAPITALISED_PAIR = re.compile(r"([A-ZÄÖÜ][\w-]+)(?=\s+([A-ZÄÖÜ][\w-]+))")
-_ARTICLES = ("der", "die", "den", "des", "dem", "indefinite")
+_KINDS_OF_ARTICLE = ("der", "die", "den", "des", "dem", "indefinite")
 _SHORTEST_MISSPELT = 6
 _NEAR = 200
 """Further from a full name than this, a shared surname means its well-known bearer."""
@@ -120,7 +120,10 @@ class Cast:
         if parts.offices or parts.tag or parts.name[1:] or self._given_name(parts.name[0]):
             return False
         before = self._context.words_before(reference.mention.start)[0].lower()
-        is_noun = before in self._context.lexicon.determiners and reference.determiner in _ARTICLES
+        is_noun = (
+            before in self._context.lexicon.determiners
+            and reference.determiner in _KINDS_OF_ARTICLE
+        )
         is_noun = is_noun or self._context.text[reference.mention.start].islower()
         return is_noun and not any(match.is_verbatim for match in self._find(parts.name, ""))
 

@@ -200,14 +200,12 @@ def _holders(description: Reference, context: Context) -> list[Post]:
         return []
     region = place.name if place and place.kind != NATION else ""
 
-    named = {"", *(place.name for *_, place in context.places)}
-
     def fits(post: Post) -> bool:
         held = post.parts
         if not post.term.covers(context.date):
             return False
         held_in = held.place.name if held.place and held.place.kind != NATION else ""
-        if held_in != region and (region or held_in not in named):
+        if held_in != region and (region or held_in not in context.place_names):
             return False
         return (
             description.gender in ("", post.actor.gender)

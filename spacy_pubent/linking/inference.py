@@ -72,8 +72,8 @@ def _country_of_party(person: Person, context: Context) -> str:
     """The country of the stated party, unless a `Demokratische Partei` may be another one's."""
     countries = set(_countries_of(person.parties))
     country = countries.pop() if len(countries) == 1 else ""
-    named = {place.country for *_, place in context.places}
-    return country if country in (context.home, *named) or named <= {context.home} else ""
+    named = context.countries_of_places.keys()
+    return country if country == context.home or country in named or named <= {context.home} else ""
 
 
 def _countries_of(parties: list[Actor]) -> list[str]:

@@ -158,9 +158,8 @@ class Linker:
             context.anchor(person.mentions, (m.actor for m in person.matches if m.is_verbatim))
             listed = context.anchors.get(person.references[0].mention)
             if country := listed.facts.country if listed else person.country:
-                context.countries_of_members |= {
-                    r.party_wording: country for r in person.references
-                }
+                for reference in person.references:
+                    context.countries_of_members[reference.party_wording].append(country)
         for wording, mentions in wordings.items():
             hits = self._bodies.read(*wording).hits
             if not all(hit.is_weak for hit in hits):

@@ -1,14 +1,13 @@
 """A politician's party: by the text's own words, by the lists, or by the parties named near by."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
 from spacy_pubent.actors.actor import Actor
-from spacy_pubent.linking.clues import Clue, Clues, in_one_sentence
+from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.coreference import Person
+from spacy_pubent.linking.departures import departures
 from spacy_pubent.linking.neighbours import BRACKET, Reference
 from spacy_pubent.linking.places import UNION
 from spacy_pubent.linking.ranker import PARTY_OF, Option, prefixed
@@ -18,19 +17,6 @@ from spacy_pubent.text.mentions import POLITICIAN
 WITH_INFERRED_PARTIES = ("DE", "AT", "CH", "US")
 """The countries for which the training labels give parties."""
 _LEAST_FOR_PARTY = 0.7
-_REACH = 70
-# The words around a party that someone has left, with "§" for its name.
-_LEFT = re.compile(
-    r"""\b(?:ehemals|ehem\.|früher|einst|vormals|zuvor|ex)[ :-]+§\)
-    | \b(?:[Ss]ein|[Ii]hr)\w*\ (?:Austritt|Ausschluss)\ aus\ de[mnr]\ §
-    | \baus\ de[mnr]\ §\ (?:aus\b|ausgetreten|ausgeschlossen)
-    | \b(?:wechselte?|Wechsel|trat|tritt|Übertritt)\b[^.]*\ (?:vom|von\ de[nr])\ §\ zu
-    | \b(?:vom|von\ de[nr])\ §\ zu[^.]*\ (?:gewechselt|übergetreten|wechselte)
-    | \bverl(?:ässt|ieß|iess)\ (?:\w+\ ){0,3}(?:die|das)\ §(?!\ d)
-    | §\ (?:verlassen|verließ|verliess|den\ Rücken\ (?:ge)?kehr)""",
-    re.VERBOSE,
-)
-_PRONOUN = re.compile(r"\b(?:[Ee]r|[Ss]ie)\b")
 
 
 class Memberships:
@@ -45,14 +31,15 @@ class Memberships:
             for start, wording in context.parties.items()
             if wording in meant
         ]
-        self._left = self._departures()
+        self._left = departures(context.text, references, self._named)
 
     def party_of(self, person: Person) -> str:
         """The party at the document's date. It is empty for someone who has left theirs."""
         if any(reference.has_no_party for reference in person.references):
             return ""
         context = self._context
-        left = {self._left[r] for r in person.references if r in self._left}
+        leavings = (self._left[r] for r in person.references if r in self._left)
+        left = {party for party, gender in leavings if {gender, person.gender} != {"f", "m"}}
         listed = context.careers.party_at(person.actor, context.date) if person.actor else ""
         stated = self._fitting(person.parties, person.country, left)
         if listed and not self._is_among(listed, left):
@@ -90,22 +77,6 @@ class Memberships:
         # Of "CDU/CSU" and "CSU", the second says more.
         best = min(possible, key=lambda party: "/" in party.name, default=None)
         return self._name(best) if best else ""
-
-    def _departures(self) -> dict[Reference, str]:
-        """The people who have left a party, as in `Quast trat aus der SPD aus`, with that party."""
-        text, left = self._context.text, {}
-        for start, end, party, _ in self._named:
-            count = bisect_left(self._references, start, key=lambda r: r.mention.start)
-            if not count or start - self._references[count - 1].mention.end > 3 * _REACH:
-                continue
-            nearest = self._references[count - 1]
-            around = f"{text[max(start - _REACH, 0) : start]}§{text[end : end + _REACH]}"
-            gap = nearest.mention.end, start
-            if (in_one_sentence(text, *gap) or _PRONOUN.search(text, *gap)) and _LEFT.search(
-                around
-            ):
-                left[nearest] = party
-        return left
 
     @cached_property
     def _clues(self) -> Clues:

@@ -19,6 +19,7 @@ _FAMOUS = 3.0
 _NEAR = 200
 _COMMON, _OUTSTANDING = 5, 0.7
 _ARTICLES = ("der", "die", "den", "des", "dem", "ein", "eine")
+_OF_SPORT_OR_CULTURE = "calling in sport or culture"
 _NO_FIT = ("office fit 0", "no office listed")
 _SUPPORT = ("office fit 2", "in that office", "party agrees", "contemporaries", "about")
 
@@ -56,10 +57,10 @@ def is_of_another_sphere(person: Person, context: Context) -> bool:
     if person.offices or person.parties or person.label != POLITICIAN or not person.matches:
         return False
     start, spheres = min(mention.start for mention in person.mentions), context.lexicon.spheres
-    if spheres.get(context.words_before(start)[0].rpartition("-")[2]) == "profession":
+    if spheres.get(context.words_before(start)[0].rpartition("-")[2]) == _OF_SPORT_OR_CULTURE:
         return True
     near = plain_words(context.text[max(0, start - _NEAR) : start + _NEAR])
-    topics = sum(spheres[word] in ("topic", "profession") for word in near & spheres.keys())
+    topics = sum(spheres[word] in ("topic", _OF_SPORT_OR_CULTURE) for word in near & spheres.keys())
     is_known = any(
         match.kind == FULL
         and match.actor.prominent

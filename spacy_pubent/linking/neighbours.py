@@ -100,7 +100,7 @@ def read_reference(
     else:
         reference.likely_parties = parts.parties or parts.likely_parties
         prefix = written.partition("-")[0].rpartition(" ")[2]
-        reference.party_wording = prefix if prefix in context.parties.values() else ""
+        reference.party_wording = prefix if prefix in context.party_wordings else ""
     after = mention.end, mention.end + _REACH
     if match := BRACKET.match(context.text, *after):
         _read_bracket(match, reference, context, parties_named)
