@@ -101,7 +101,7 @@ def decide(config: Path = CONFIG, log: Path = LOG, reviewed: str = "", rule: boo
     bootstrap.decide([Path(reviewed) if reviewed else bootstrap.folder / "review.xlsx"], rule)
 
 
-def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 2, gpu_id: int = -1) -> None:
+def unattended(config: Path = CONFIG, log: Path = LOG, rounds: int = 1, gpu_id: int = -1) -> None:
     """Go on by the rule alone, until the log has this many rounds."""
     use_gpu(gpu_id)
     while (bootstrap := Bootstrap(config, log)).round <= rounds:

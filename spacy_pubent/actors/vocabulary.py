@@ -80,7 +80,7 @@ class Vocabulary:
             for form in (word, word + "s", word + "es", re.sub("ium$", "ien", word)):
                 self.nouns.setdefault(form, Noun(row["label"], row["use"], False))
         self.heads = {form.lower(): noun for form, noun in self.nouns.items() if noun.use == HEAD}
-        self._heads = _Endings(self.heads)
+        self._head_endings = _Endings(self.heads)
         self._bound = _Endings({f.lower(): n for f, n in self.nouns.items() if n.use == BOUND})
 
         def modifiers(kind: str) -> list[str]:
@@ -103,7 +103,7 @@ class Vocabulary:
         found = self.nouns.get(form) or self.nouns.get(last)
         if found and found.use != BOUND:
             return found
-        return self._heads.of(last) or found
+        return self._head_endings.of(last) or found
 
     def bound_office(self, form: str) -> Noun | None:
         """The office that ends a compound such as the "Mediensprecher" of "ÖVP-Mediensprecher"."""

@@ -50,7 +50,7 @@ def clean_corpus(labels: Path, sample: Path, assets: Path) -> CleanCorpus:
     def passages(paths: list[Path]) -> list[Passage]:
         return [passage for path in paths for passage in sets[path].passages]
 
-    held_out = documents_of(dev_files + test_files)
+    held_out = documents_of([*dev_files, *test_files, *labels.glob("adapt-*.jsonl")])
     reserved = tuple(f"{source.name}:" for source in sources_of("evaluation"))
     for path in train_files + foreign_files:
         for document in sorted(documents_of([path])):

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from string import Formatter, ascii_lowercase
 
+from spacy_pubent.files.tables import read_table
 from spacy_pubent.text.mentions import (
     AUTHORITY,
     JOURNALIST,
@@ -20,20 +21,7 @@ from spacy_pubent.text.mentions import (
 )
 from spacy_pubent.training.augmentation.swaps import Swaps
 
-_PATTERNS = Path(__file__).parents[1] / "data" / "furniture.txt"
-_AGENCIES = ("dpa", "dpa", "AFP", "afp", "Reuters", "AP", "APA", "sda", "epd", "KNA", "SID", "dts")
-_PICTURE_AGENCIES = ("IMAGO", "imago images", "picture alliance", "Getty Images", "Adobe Stock")
-_FIRMS = (
-    "Statista",
-    "YouGov",
-    "Forsa",
-    "ADAC",
-    "Siemens",
-    "Lidl",
-    "Instagram",
-    "DAK",
-    "Greenpeace",
-)
+_DATA = Path(__file__).parents[1] / "data"
 _LABELS = {"author": JOURNALIST, "other": OTHER_PERSON, "agency": MEDIA, "outlet": MEDIA}
 _LABELS |= {"authority": AUTHORITY}
 
@@ -41,17 +29,17 @@ _LABELS |= {"authority": AUTHORITY}
 class Furniture:
     def __init__(self, swaps: Swaps) -> None:
         self._swaps = swaps
-        self._patterns = _PATTERNS.read_text(encoding="utf-8").splitlines()
+        self._patterns = (_DATA / "furniture.txt").read_text(encoding="utf-8").splitlines()
         knowledge = swaps.rules.knowledge
         prominent = [actor for actor in knowledge.actors if actor.prominent]
         self._choices = {
-            "agency": _AGENCIES,
-            "pictures": _PICTURE_AGENCIES,
             "outlet": [actor.forms[0] for actor in prominent if actor.label == MEDIA],
             "authority": [actor.forms[0] for actor in prominent if actor.label == AUTHORITY],
             "place": sorted(swaps.rules.vocabulary.places),
             "first name": list(knowledge.first_names),
         }
+        for _, row in read_table(_DATA / "credits.csv", "name"):
+            self._choices.setdefault(row["slot"], []).append(row["name"])
 
     def __call__(self, passage: Passage, random: Random) -> Passage:
         """Put one such line before or after the passage."""
@@ -82,9 +70,8 @@ class Furniture:
                 )
             case "firm":
                 form = random.choice(("AG", "GmbH", "Group", "Institut", "Stiftung"))
-                return random.choice(
-                    (random.choice(_FIRMS), f"{self._swaps.unknown_surname(random)} {form}")
-                )
+                known = random.choice(self._choices[slot])
+                return random.choice((known, f"{self._swaps.unknown_surname(random)} {form}"))
             case "initials":
                 return "".join(random.choices(ascii_lowercase, k=random.randint(2, 3)))
             case "number":
