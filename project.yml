@@ -317,7 +317,9 @@ commands:
   - name: benchmark-links
     help: Score the linker on HIPE-2022; needs `pubent fetch benchmarks`
     script:
-      - python -m scripts.experiments.link_hipe assets metrics/hipe-links.md
+      - >-
+        python -m scripts.experiments.link_hipe assets metrics/hipe-links.md
+        --places corpus/written/places.csv
 
   - name: bootstrap-rounds
     help: Improve the weak labels unattended, until corpus/decisions.jsonl has this many rounds

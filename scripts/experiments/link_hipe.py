@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from time import perf_counter
 
-from scripts.experiments.hipe_knowledge import folds, is_item, knowledge_from
+from scripts.experiments.hipe_knowledge import folds, is_item, knowledge_from, with_places
 from scripts.experiments.link_baselines import LINKER, compare
 from scripts.experiments.published_corpora import PublishedCorpus
 from spacy_pubent.actors.knowledge import Knowledge
@@ -45,9 +45,14 @@ def best_threshold(ranker: Ranker, cases: list[Case]) -> float:
     return max(THRESHOLDS, key=right)
 
 
-def main(assets: Path, report: Path, encoder: str | None = None) -> None:
-    """With `--encoder`, hipe2020 is also linked with the paper's sentence-pair transformer."""
-    base, rows = Knowledge.starter(), []
+def main(
+    assets: Path, report: Path, places: Path | None = None, encoder: str | None = None
+) -> None:
+    """`--places` adds a table of places to the base that is made of train and dev.
+
+    With `--encoder`, hipe2020 is also linked with the paper's sentence-pair transformer.
+    """
+    base, rows = with_places(Knowledge.starter(), places), []
     own = {name: read(assets, name, "train|dev2?") for name in PUBLISHED}
     for name, published in PUBLISHED.items():
         # The other two have only dev splits here.
