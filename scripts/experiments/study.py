@@ -8,8 +8,10 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from spacy.language import Language
+from spacy.util import load_config
 
 from scripts.audit import ASSETS, CORPUS, passages_of
+from scripts.bootstrap import CONFIG as BOOTSTRAP_CONFIG
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.rules import Rules
 from spacy_pubent.audits.findings import Finding
@@ -23,7 +25,7 @@ from spacy_pubent.models.devices import use_gpu
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
 from spacy_pubent.training.bootstrap.folds import Recipe, fold_of, train_clean, train_weak
-from spacy_pubent.training.corpora import clean_corpus
+from spacy_pubent.training.corpora import PAPER_SENTENCES, clean_corpus
 from spacy_pubent.training.digests import code_digest
 from spacy_pubent.training.fitting import untrained
 from spacy_pubent.training.sampling import sentence_sample
@@ -107,7 +109,7 @@ def main(
     weak: Path = CORPUS / "weak.jsonl",
     folds: int = 5,
     weak_sentences: int = 40_000,
-    clean_sentences: int = 3090,
+    clean_sentences: int = PAPER_SENTENCES,
     weak_epochs: int = 1,
     epochs: int = 3,
     rate: float = 1.5e-4,
@@ -120,7 +122,8 @@ def main(
     use_gpu(gpu_id)
     corpus = clean_corpus(CORPUS / "labels", ASSETS / "sample.jsonl", ASSETS)
     # The bootstrap has learnt from the paper's sample, so no fold of that would be held out.
-    seen = {passage.document for passage in corpus.paper_sample()}
+    learnt = load_config(BOOTSTRAP_CONFIG)["bootstrap"]["clean_sentences"]
+    seen = {passage.document for passage in corpus.paper_sample(learnt)}
     clean = [passage for passage in corpus.train if passage.document not in seen]
     cross_validate(
         Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
