@@ -40,6 +40,7 @@ vars:
   study_epochs: 3
   study_rate: 0.00015
   shuffled_sentences: 1000
+  curve_seeds: 2
   namespace: ""
   visibility: private
 
@@ -50,8 +51,8 @@ workflows:
     [check, gazetteer, knowledge, corpus, train-weak, train-cft, refine, export, evaluate,
      package, install, verdict]
   compare:
-    [check, gazetteer, corpus, train-weak, train-cft, train-clean, train-cft-small,
-     train-clean-small, evaluate-stages]
+    [check, gazetteer, corpus, bootstrap-replay, train-undecided, train-bootstrapped,
+     train-clean-small, train-cft-small, train-weak, train-cft, train-clean, evaluate-stages]
   distill:
     [check, gazetteer, knowledge, corpus, train-weak, train-cft, refine, export, teach,
      train-compact, evaluate-compact]
@@ -121,7 +122,7 @@ commands:
   # Without the gazetteer's hints, which would give the weak labels away.
   # Weasel joins two variables that stand next to each other in a list into one string.
   - name: train-weak
-    help: Train on the weak labels (FT_w)
+    help: Train on the weak labels, as the first stage of CFT
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
@@ -173,16 +174,16 @@ commands:
     outputs: [training/clean/model-last]
 
   - name: train-cft-small
-    help: CFT with the paper's 3,090 clean sentences
+    help: CFT with the paper's 3,090 clean sentences, from FT_w after the bootstrap
     script:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/cft-small --paths.train corpus/clean-small.spacy
-        --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/gazetteer.json
-        --paths.start_from training/weak/model-last/pubent
+        --settings.epochs ${vars.small_epochs} --paths.gazetteer corpus/bootstrapped-gazetteer.json
+        --paths.start_from training/bootstrapped/model-last/pubent
     deps:
-      [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
-       corpus/clean-small.spacy, training/weak/model-last]
+      [corpus/code/train, "${vars.config}", corpus/bootstrapped-gazetteer.json, corpus/dev.spacy,
+       corpus/clean-small.spacy, training/bootstrapped/model-last]
     outputs: [training/cft-small/model-last]
 
   - name: train-clean-small
@@ -226,14 +227,16 @@ commands:
       - >-
         python -m spacy_pubent evaluate corpus/dev.jsonl corpus/labels --output metrics/compare
         --gazetteer corpus/gazetteer.json --gpu-id ${vars.gpu_id} --model ruler
-        --model FT_w=training/weak/model-last
+        --model FT_w=training/undecided/model-last
+        --model FT_w-bootstrapped=training/bootstrapped/model-last
         --model FT_c-3090=training/clean-small/model-last
         --model CFT-3090=training/cft-small/model-last
         --model FT_c=training/clean/model-last --model CFT=training/cft/model-last
     deps:
       [corpus/code/evaluate, corpus/inventory.json, corpus/labels, corpus/gazetteer.json,
-       corpus/dev.jsonl, training/weak/model-last, training/cft/model-last,
-       training/clean/model-last, training/cft-small/model-last, training/clean-small/model-last]
+       corpus/dev.jsonl, training/undecided/model-last, training/bootstrapped/model-last,
+       training/cft/model-last, training/clean/model-last, training/cft-small/model-last,
+       training/clean-small/model-last]
     outputs: [metrics/compare]
 
   - name: package
@@ -356,8 +359,10 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/undecided --paths.train corpus/undecided.spacy
-        --settings.epochs ${vars.weak_epochs}
-    deps: [corpus/code/train, "${vars.config}", corpus/dev.spacy, corpus/undecided.spacy]
+        --settings.epochs ${vars.weak_epochs} --paths.gazetteer corpus/gazetteer.json
+    deps:
+      [corpus/code/train, "${vars.config}", corpus/gazetteer.json, corpus/dev.spacy,
+       corpus/undecided.spacy]
     outputs: [training/undecided/model-last]
 
   - name: train-bootstrapped
@@ -366,8 +371,10 @@ commands:
       - >-
         python -m spacy train ${vars.config} --gpu-id ${vars.gpu_id}
         --output training/bootstrapped --paths.train corpus/bootstrapped.spacy
-        --settings.epochs ${vars.weak_epochs}
-    deps: [corpus/code/train, "${vars.config}", corpus/dev.spacy, corpus/bootstrapped.spacy]
+        --settings.epochs ${vars.weak_epochs} --paths.gazetteer corpus/bootstrapped-gazetteer.json
+    deps:
+      [corpus/code/train, "${vars.config}", corpus/bootstrapped-gazetteer.json, corpus/dev.spacy,
+       corpus/bootstrapped.spacy]
     outputs: [training/bootstrapped/model-last]
 
   - name: evaluate-bootstrap
@@ -449,9 +456,11 @@ commands:
       - >-
         python -m spacy_pubent curve corpus/labels/adapt-parallel-en.jsonl --model ${vars.model}
         --test corpus/labels/test-parallel-en.jsonl --output metrics/paper/en --gpu-id ${vars.gpu_id}
+        --seeds ${vars.curve_seeds}
       - >-
         python -m spacy_pubent curve corpus/labels/adapt-parallel-es.jsonl --model ${vars.model}
         --test corpus/labels/test-parallel-es.jsonl --output metrics/paper/es --gpu-id ${vars.gpu_id}
+        --seeds ${vars.curve_seeds}
     no_skip: true
 
   - name: publish
