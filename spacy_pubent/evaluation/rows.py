@@ -19,7 +19,8 @@ from spacy_pubent.text.mentions import (
 )
 from spacy_pubent.text.spelling import slug
 
-FACTS = ("actor", "party", "gender", "country")
+_BEYOND_ACTOR = ("party", "gender", "country")
+FACTS = ("actor", *_BEYOND_ACTOR)
 MISSING, WRONG = "missing", "wrong"
 _GENDERS = ("f", "m")
 Match = tuple[Mention, Mention]
@@ -28,7 +29,20 @@ Match = tuple[Mention, Mention]
 
 def has_facts(passages: Sequence[Passage]) -> bool:
     """Whether the labels say more of their mentions than the class and the actor."""
-    return any(m.party or m.gender or m.country for p in passages for m in p.mentions)
+    return any(_give(passage.mentions, _BEYOND_ACTOR) for passage in passages)
+
+
+def _give(mentions: Sequence[Mention], fields: Sequence[str]) -> bool:
+    return any(getattr(mention, name) for mention in mentions for name in fields)
+
+
+def _as_far_as_labelled(rows: Sequence[Mention], labelled: Sequence[Mention]) -> Sequence[Mention]:
+    """Blank the rows' roles, or their facts, in a passage that was labelled without any."""
+    for fields in (("role",), _BEYOND_ACTOR):
+        if labelled and not _give(labelled, fields):
+            blank: dict[str, Any] = dict.fromkeys(fields, "")
+            rows = [row._replace(**blank) for row in rows]
+    return rows
 
 
 def is_same_name(first: str, second: str) -> bool:
@@ -63,7 +77,7 @@ class RowTally:
     def add(self, labelled: Sequence[Mention], rows: Sequence[Mention]) -> list[Match]:
         """Count one passage, and return its matches."""
         self.labelled += labelled
-        self.rows += rows
+        self.rows += _as_far_as_labelled(rows, labelled)
         matches = [
             (pair.gold, pair.predicted)
             for pair in pair_up(labelled, rows)

@@ -36,6 +36,20 @@ def test_a_row_needs_its_class_an_overlap_and_its_facts():
     assert tally.shares()["SPD"] == pytest.approx({"labels": 1 / 3, "rows": 2 / 3})
 
 
+def test_passages_labelled_without_roles_or_facts_do_not_distort_their_figures():
+    def row(party, gender):
+        return Mention(0, 5, "POLITICIAN", party=party, gender=gender, country="DE", role="speaker")
+
+    tally = RowTally()
+    tally.add([row("SPD", "f")], [row("SPD", "f")])
+    tally.add([row("CDU", "m")], [row("CDU", "m")])
+    tally.add([Mention(0, 5, "POLITICIAN")], [row("CDU", "m")])
+    assert tally.score().f1 == tally.of_role("speaker").f1 == 1
+    assert tally.shares()["CDU"] == tally.shares()["women"] == {"labels": 0.5, "rows": 0.5}
+    tally.add([], [row("CDU", "m")])
+    assert tally.of_role("speaker").precision == pytest.approx(2 / 3)
+
+
 def test_each_passage_is_linked_at_its_date_and_in_its_country(tmp_path):
     text = "Sahra Wagenknecht"
     person = {"start": 0, "end": 17, "label": "POLITICIAN", "party": "Linke"}
