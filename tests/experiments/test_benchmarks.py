@@ -1,10 +1,13 @@
 import shutil
+from random import Random
 
 import numpy as np
 import pytest
 import spacy
 
 from scripts.experiments import public_benchmarks as benchmarks
+from scripts.experiments.hipe_knowledge import knowledge_from, with_places
+from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.errors import PubentError
 from spacy_pubent.models.decoding import reweigh
 from spacy_pubent.pipeline.recognizer import tagger_of
@@ -33,11 +36,11 @@ def test_two_stages_over_mapped_labels_are_scored_once(
         },
         "stages": {
             "joint": {"corpora": ["old", "new"], "epochs": 1, **schedule},
-            "own": {"corpora": ["new"], "epochs": 3, "patience": 1, **schedule},
+            "own": {"corpora": ["new"], "epochs": 3, "patience": 1, "swaps": 0.5, **schedule},
         },
         "benchmarks": {
             "it": {"encoder": str(tiny_encoder), "stages": ["joint", "own"], "tests": ["new"]}
-            | {"average": "weighted", "published": "", "seeds": 2, "balance": 1.0}
+            | {"average": "weighted", "published": "", "seeds": 2}
         },
     }
     runner = benchmarks.Benchmarks(config, tmp_path, tmp_path / "kept")
@@ -46,6 +49,23 @@ def test_two_stages_over_mapped_labels_are_scored_once(
     assert [scores["test"] for scores in runner.scores("it")] == [1, 1]
     monkeypatch.setattr(benchmarks, "fit", None)
     assert len(list(runner.scores("it"))) == 2
+
+
+def test_a_swap_keeps_the_class_and_moves_the_other_mentions():
+    passage = Passage("Eva in Ulm", (Mention(0, 3, "PER"), Mention(7, 10, "LOC")))
+    others = [Passage("Walden", (Mention(0, 6, "PER"),)), Passage("Haag", (Mention(0, 4, "LOC"),))]
+    assert benchmarks.swapping(others, 1, Random(0))(passage) == Passage(
+        "Walden in Haag", (Mention(0, 6, "PER"), Mention(10, 14, "LOC"))
+    )
+    assert benchmarks.swapping(others, 0, Random(0))(passage) == passage
+
+
+def test_listed_places_join_the_items_of_the_training_mentions(tmp_path):
+    (tmp_path / "places.csv").write_text("name,wikidata,aliases\nKöln,Q365,Coeln\nWien,Q1741,\n")
+    base = with_places(Knowledge.starter(), tmp_path / "places.csv")
+    seen = Passage("in Cöln", (Mention(3, 7, "LOC", actor="Q365"),))
+    forms = {a.facts.wikidata: set(a.forms) for a in knowledge_from([seen], base).actors}
+    assert forms == {"Q365": {"Cöln", "Köln", "Coeln"}, "Q1741": {"Wien"}}
 
 
 def test_balancing_moves_probability_between_classes_only():
