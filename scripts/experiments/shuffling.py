@@ -94,13 +94,15 @@ def main(
     sentences: int = 1000,
     epochs: int = 3,
     rate: float = 1.5e-4,
+    batch_words: int = 200,
     explained: int = 30,
     gpu_id: int = -1,
 ) -> None:
     """Train on shuffled weak labels, and attribute the predictions."""
     use_gpu(gpu_id)
     weak = sentence_sample(passages_of(str(CORPUS / "weak.jsonl")), sentences)
-    audit_shuffling(encoder, weak, Schedule(epochs, rate), explained).write(output / "shuffling.md")
+    schedule = Schedule(epochs, rate, batch_words)
+    audit_shuffling(encoder, weak, schedule, explained).write(output / "shuffling.md")
 
 
 if __name__ == "__main__":

@@ -36,28 +36,32 @@ Scores = dict[str, dict[str, float]]
 """Weighted F1, as in the paper, by system and set."""
 
 
-def _score_fold(
-    recipe: Recipe, weak: Sequence[Passage], clean: Sequence[Passage], sets: Sets, rules: Rules
-) -> Scores:
-    """Train the four systems on one fold's data, and score each on the sets."""
+def _scores_of(nlp: Language, sets: Sets) -> dict[str, float]:
+    return {name: tagger_of(nlp).tally(test).weighted().f1 for name, test in sets.items()}
 
-    def scores(nlp: Language) -> dict[str, float]:
-        return {name: tagger_of(nlp).tally(test).weighted().f1 for name, test in sets.items()}
 
-    labeller, labels = WeakLabeller(rules, "majority"), labels_in([*weak, *clean])
-    found: Scores = {"baseline": {}}
+def _score_baseline(sets: Sets, rules: Rules) -> Scores:
+    labeller, scores = WeakLabeller(rules, "majority"), {}
     for name, passages in sets.items():
         tally = Tally()
         for passage in passages:
-            tally.add(passage.mentions, labeller(passage.text)[AGGREGATED])
-        found["baseline"][name] = tally.weighted().f1
-    nlp = train_weak(recipe, weak, labels)
-    found["FT_w"] = scores(nlp)
+            tally.add(passage.public.mentions, labeller(passage.text)[AGGREGATED])
+        scores[name] = tally.weighted().f1
+    return {"baseline": scores}
+
+
+def _score_stages(
+    recipe: Recipe, weak: Sequence[Passage], clean: Sequence[Passage], sets: Sets, rules: Rules
+) -> Scores:
+    """Train on the weak labels and then on the clean ones. Without weak ones, that is FT_c."""
+    labels = labels_in([*weak, *clean])
+    if weak:
+        nlp = train_weak(recipe, weak, labels)
+        first = {"FT_w": _scores_of(nlp, sets)}
+    else:
+        nlp, first = untrained(recipe.encoder, labels, recipe.frozen_layers), {}
     train_clean(nlp, recipe, clean, rules)
-    continued = scores(nlp)
-    nlp = untrained(recipe.encoder, labels, recipe.frozen_layers)
-    train_clean(nlp, recipe, clean, rules)
-    return found | {"FT_c": scores(nlp), "CFT": continued}
+    return first | {"CFT" if weak else "FT_c": _scores_of(nlp, sets)}
 
 
 def cross_validate(
@@ -69,20 +73,22 @@ def cross_validate(
     folds: int,
     cache: Path,
 ) -> Finding:
-    """Score the systems with each fold held out of both stages. Finished folds are cached."""
+    """Score the systems with each fold held out of both stages. Finished models are cached."""
     figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     cache.mkdir(parents=True, exist_ok=True)
-    code = code_digest("scripts.experiments.study:_score_fold")
+    code = code_digest("scripts.experiments.study:_score_stages")
+    base = code + rules.knowledge.to_gazetteer().decode()
     for fold in range(folds):
         sets = {"held-out fold": [p for p in clean if fold_of(p, folds) == fold], **tests}
         kept = [[p for p in corpus if fold_of(p, folds) != fold] for corpus in (weak, clean)]
-        decisive = (
-            repr((code, asdict(recipe), kept, sets)) + rules.knowledge.to_gazetteer().decode()
-        )
-        path = cache / f"{text_hash(decisive)}.json"
-        if not path.exists():
-            write_json(path, _score_fold(recipe, kept[0], kept[1], sets, rules))
-        for system, by_set in json.loads(path.read_bytes()).items():
+        scores = _score_baseline(sets, rules)
+        for first_stage in ([], kept[0]):
+            decisive = base + repr((asdict(recipe), first_stage, kept[1], sets))
+            path = cache / f"{text_hash(decisive)}.json"
+            if not path.exists():
+                write_json(path, _score_stages(recipe, first_stage, kept[1], sets, rules))
+            scores |= json.loads(path.read_bytes())
+        for system, by_set in scores.items():
             for name, f1 in by_set.items():
                 figures[system][name].append(f1)
     series = {
@@ -113,6 +119,7 @@ def main(
     weak_epochs: int = 1,
     epochs: int = 3,
     rate: float = 1.5e-4,
+    batch_words: int = 200,
     gpu_id: int = -1,
     sets: str = "test-newspaper,test-tweets,test-parallel-en,test-parallel-es",
 ) -> None:
@@ -126,7 +133,7 @@ def main(
     seen = {passage.document for passage in corpus.paper_sample(learnt)}
     clean = [passage for passage in corpus.train if passage.document not in seen]
     cross_validate(
-        Recipe(encoder, epochs, rate, weak_epochs=weak_epochs),
+        Recipe(encoder, epochs, rate, weak_epochs=weak_epochs, batch_words=batch_words),
         sentence_sample(passages_of(str(weak)), weak_sentences),
         sentence_sample(clean, clean_sentences),
         {name: passages_of(name) for name in sets.split(",")},

@@ -14,7 +14,7 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.models import served as serving
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import tagger_of
-from spacy_pubent.text.mentions import Mention, Passage
+from spacy_pubent.text.mentions import OTHER_PERSON, Mention, Passage
 from spacy_pubent.text.words import split_words
 from spacy_pubent.training.bootstrap.folds import Recipe
 from spacy_pubent.training.fitting import Schedule
@@ -108,8 +108,18 @@ def test_the_experiments_give_a_row_for_each_condition(tiny_encoder, sample, rul
     assert [row[0] for row in found.rows] == [0, 70, 80, 90, 100]
     recipe, tests = Recipe(str(tiny_encoder), rate=0.003), {"other": sample[20:24]}
     study = cross_validate(recipe, sample[:10], sample[10:20], tests, rules, 2, tmp_path)
-    assert list(study.series) == ["baseline", "FT_w", "FT_c", "CFT"]
+    assert list(study.series) == ["baseline", "FT_c", "FT_w", "CFT"]
     assert study.series["baseline"][1].value > 0.5
+
+
+def test_the_study_trains_ft_c_once_and_expects_no_other_people(tiny_encoder, rules, tmp_path):
+    mentions = (Mention(0, 11, "POLITICIAN"), Mention(19, 29, OTHER_PERSON))
+    passages = [Passage("Olaf Scholz trifft Ute Quastl.", mentions, str(n)) for n in range(12)]
+    recipe = Recipe(str(tiny_encoder))
+    for weak in (passages[:6], passages[6:]):
+        study = cross_validate(recipe, weak, passages, {}, rules, 2, tmp_path)
+    assert study.series["baseline"][0].value == 1
+    assert sum("FT_c" in path.read_text() for path in tmp_path.iterdir()) == 2
 
 
 @pytest.mark.parametrize("name", ["fp32", "bf16", "bnb-int8", "bnb-4bit"])

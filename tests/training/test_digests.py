@@ -49,7 +49,7 @@ def test_only_edits_to_what_is_used_count(tmp_path, file, old, new, counts):
     [
         CODE["gazetteer"] + CODE["corpus"] + CODE["train"],
         ["spacy_pubent.training.bootstrap.folds:Folds"],
-        ["scripts.experiments.study:_score_fold"],
+        ["scripts.experiments.study:_score_stages"],
         ["scripts.experiments.public_benchmarks:Benchmarks"],
     ],
 )

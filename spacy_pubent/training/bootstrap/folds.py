@@ -31,6 +31,10 @@ class Recipe:
     rate: float = 1e-4
     frozen_layers: int = 3
     weak_epochs: int = 1
+    batch_words: int = Schedule.batch_words
+
+    def schedule(self, epochs: int) -> Schedule:
+        return Schedule(epochs, self.rate, self.batch_words)
 
 
 def fold_of(passage: Passage, folds: int) -> int:
@@ -40,18 +44,13 @@ def fold_of(passage: Passage, folds: int) -> int:
 
 def train_weak(recipe: Recipe, weak: Sequence[Passage], labels: Sequence[str]) -> Language:
     nlp = untrained(recipe.encoder, labels, recipe.frozen_layers)
-    fit(nlp, weak, Schedule(recipe.weak_epochs, recipe.rate))
+    fit(nlp, weak, recipe.schedule(recipe.weak_epochs))
     return nlp
 
 
 def train_clean(nlp: Language, recipe: Recipe, clean: Sequence[Passage], rules: Rules) -> None:
     tagger_of(nlp).rules = rules
-    fit(
-        nlp,
-        clean,
-        Schedule(recipe.clean_epochs, recipe.rate),
-        vary=Augmentation(rules, Chances(), 0),
-    )
+    fit(nlp, clean, recipe.schedule(recipe.clean_epochs), vary=Augmentation(rules, Chances(), 0))
 
 
 class Folds:
