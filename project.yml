@@ -34,7 +34,7 @@ vars:
   audits: metrics/audits/de_pubent
   study_encoder: FacebookAI/xlm-roberta-base
   study_folds: 3
-  study_weak_sentences: 5000
+  study_weak_sentences: 4000
   study_clean_sentences: 1500
   study_weak_epochs: 1
   study_epochs: 3
