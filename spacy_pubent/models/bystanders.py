@@ -26,7 +26,8 @@ def _introductions() -> dict[str, str]:
 
 def without_bystanders(batch: Batch, mentions: list[Mention], rules: Rules) -> list[Mention]:
     """Drop the politicians whom a text introduces as private people. Offsets count words."""
-    forms, gaps, dropped = batch.words.forms, batch.words.gaps, set()
+    forms, gaps = batch.words.forms, batch.words.gaps
+    dropped: set[Mention] = set()
     for _, grouped in groupby(mentions, lambda mention: batch.text_at(mention.start)):
         of_text = list(grouped)
         if introduced := [
