@@ -139,8 +139,10 @@ class BodyIndex:
 
 
 def _is_a_slip(written: str, known: str) -> bool:
+    """One wrong letter inside the name. At its ends, a letter tells `Politika` from `Politiken`."""
     has_digits = any(map(str.isdigit, written + known))
-    return not has_digits and written[0] == known[0] and OSA.distance(written, known) <= 1
+    has_same_ends = (written[0], written[-1]) == (known[0], known[-1])
+    return not has_digits and has_same_ends and OSA.distance(written, known) <= 1
 
 
 def _best(hits: list[Hit]) -> list[Hit]:

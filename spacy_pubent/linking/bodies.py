@@ -41,8 +41,10 @@ def link_bodies(wordings: Wordings, parser: BodyParser, context: Context) -> dic
     bodies = {key: _link(names[key], wordings[key], parser, context) for key in wordings}
     for short, long in _short_forms(wordings, context.text):
         actor, full = bodies[short].actor, bodies[long].actor
+        if group := _european_group(names[short], full):
+            bodies[short] = bodies[short]._replace(actor=group)
         # The "SPD" after a Czech party's long name is not the German one.
-        if full and not (
+        elif full and not (
             actor
             and actor.facts.id
             and full.facts.country in ("", context.home, actor.facts.country)
@@ -64,6 +66,13 @@ def _short_forms(wordings: Wordings, text: str) -> Iterator[tuple[Wording, Wordi
     for written, label in wordings:
         if (whole := (written.rpartition("-")[0], label)) in wordings:
             yield (written, label), whole
+
+
+def _european_group(short: BodyName, full: Actor | None) -> Actor | None:
+    """The `EKR` of `PiS (EKR)`, unless the party has these letters as a name of its own."""
+    named = [hit.actor for hit in short.hits if hit.is_verbatim and hit.coverage == 1]
+    groups = (actor for actor in named if actor.label == PARTY and actor.facts.country == UNION)
+    return None if full in named else next(groups, None)
 
 
 def _has_acronym(name: str) -> bool:

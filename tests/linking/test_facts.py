@@ -208,6 +208,25 @@ def test_an_unlisted_abbreviation_is_its_long_form(linked):
     assert {span._.pubent_actor for span in spans} == {"Quaster Presse"}
 
 
+@pytest.mark.parametrize(
+    ("text", "actors"),
+    [
+        ("In Warschau verlor die [PiS|PARTY] ([EKR|PARTY]).", ["PiS", "EKR"]),
+        ("In Riga siegte [Quasta Partija|PARTY] ([EVP|PARTY]).", ["Quasta Partija", "EVP"]),
+        ("Die [Evangelische Volkspartei|PARTY] ([EVP|PARTY]) tagt.", ["EVP (CH)", "EVP (CH)"]),
+    ],
+)
+def test_a_european_group_in_brackets_is_no_abbreviation(linked, text, actors):
+    assert [span._.pubent_actor for span in linked(text)] == actors
+
+
+@pytest.mark.parametrize(
+    ("written", "actor"), [("Politika", "Politika"), ("Tagespiegel", "Tagesspiegel")]
+)
+def test_only_a_letter_inside_a_name_can_be_a_slip(linked, written, actor):
+    assert linked(f"Das schreibt [{written}|MEDIA].")[0]._.pubent_actor == actor
+
+
 def test_the_encoding_of_the_context_changes_nothing(linked):
     text = "In Zürich sprach [Eva Quast] (Grüne) vor der [Polizei|AUTHORITY]."
     odd = unicodedata.normalize("NFD", text).replace("rich", "\u00adrich").replace(" (", "\u00a0(")
