@@ -45,11 +45,7 @@ def surname_keys(word: str) -> tuple[str, ...]:
     return (loose(word), loose(stem)) if stem != word and stem else (loose(word),)
 
 
-def similarity(first: str, second: str) -> float:
-    return fuzz.ratio(first, second, score_cutoff=_LEAST_SIMILARITY) / 100
-
-
-def _likeness(written: str, known: str) -> float:
+def similarity(written: str, known: str) -> float:
     """How alike two names are if one may be the other misspelt, else 0. `Weller` is not `Weber`."""
     one, other = loose(written), loose(known)
     if one[:1] != other[:1]:
@@ -134,7 +130,7 @@ class PersonIndex:
         for form in self._by_given.get(loose(name[0]), ()) if name[1:] else ():
             # The text may also leave out the second of two surnames, or add one.
             parts = (part for word in form.words[1:] for part in (word, *word.split("-")))
-            likeness = max((_likeness(name[-1], part) for part in parts), default=0)
+            likeness = max((similarity(name[-1], part) for part in parts), default=0)
             has_more = loose(form.words[-1]) in map(loose, name[1:-1])
             if likeness or has_more:
                 yield NameMatch(form.actor, FULL, False, form.is_alias, min(likeness or 1, 0.9))
@@ -174,5 +170,5 @@ def _given_names(written: list[str], known: list[str]) -> tuple[str, float]:
     is_short_form = keys[0].startswith(given[0]) or keys[0][2:] and given[0].startswith(keys[0])
     # "Olaf" for "Hans-Olaf"
     is_short_form = is_short_form or written[0] in "".join(known[:1]).split("-")
-    likeness = 0.9 if is_short_form else _likeness(written[0], (known or [""])[0])
+    likeness = 0.9 if is_short_form else similarity(written[0], (known or [""])[0])
     return (FULL, likeness) if likeness else (STRAY, 1.0)

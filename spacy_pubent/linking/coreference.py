@@ -155,7 +155,7 @@ class Cast:
     def _named_before(self, reference: Reference) -> Person | None:
         *given, surname = reference.parts.name
         keys = [*surname_keys(surname), *map(loose, surname.split("-"))]
-        found = next(filter(None, map(self._by_word.get, keys)), None) or self._misspelt(keys[0])
+        found = next(filter(None, map(self._by_word.get, keys)), None) or self._misspelt(surname)
         initials = [fold(word)[0] for word in given if word[0].isupper()]
         start, lexicon = reference.mention.start, self._context.lexicon
 
@@ -193,11 +193,15 @@ class Cast:
         before = self._context.words_before(position)[0].rstrip(",")
         return self._context.lexicon.spheres.get(before) == "relative"
 
-    def _misspelt(self, key: str) -> list[Person]:
-        if len(key) < _SHORTEST_MISSPELT:
+    def _misspelt(self, surname: str) -> list[Person]:
+        """Those whose surname this may be with a slip. A well-known person's own is none."""
+        if len(surname) < _SHORTEST_MISSPELT:
             return []
-        people = self.persons[:_MOST_COMPARED]
-        return [p for p in people if p.name[1:] and similarity(key, loose(p.name[-1])) > 0.83]
+        named = (person for person in self.persons[:_MOST_COMPARED] if person.name[1:])
+        spellings = {surname, without_genitive(surname)}
+        alike = [p for p in named if any(similarity(word, p.name[-1]) for word in spellings)]
+        listed = self._find((surname,), "") if alike else []
+        return [] if any(m.is_verbatim and m.actor.prominent for m in listed) else alike
 
     def _completed(self, reference: Reference) -> tuple[str, ...]:
         """The rest of the name may stand outside any mention, or before a comma as in an index."""

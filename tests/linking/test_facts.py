@@ -227,6 +227,18 @@ def test_only_a_letter_inside_a_name_can_be_a_slip(linked, written, actor):
     assert linked(f"Das schreibt [{written}|MEDIA].")[0]._.pubent_actor == actor
 
 
+@pytest.mark.parametrize(
+    ("text", "actor"),
+    [
+        ("[Gerhard Schröder] kam. Das war [Söders] Wunsch.", "Markus Söder"),
+        ("[Eva Lindler] (SPD) kam. [Finanzminister Lindner] (FDP) ging.", "Christian Lindner"),
+        ("[Eva Quastenberg] kam. Das war [Quastenbregs] Wunsch.", "Eva Quastenberg"),
+    ],
+)
+def test_a_known_surname_is_no_misspelling_of_another(linked, text, actor):
+    assert linked(text, DATE)[-1]._.pubent_actor == actor
+
+
 def test_the_encoding_of_the_context_changes_nothing(linked):
     text = "In Zürich sprach [Eva Quast] (Grüne) vor der [Polizei|AUTHORITY]."
     odd = unicodedata.normalize("NFD", text).replace("rich", "\u00adrich").replace(" (", "\u00a0(")
