@@ -128,6 +128,8 @@ class Careers:
     def party_agreement(self, stated: Collection[Actor], names: Collection[str]) -> Features:
         if not (stated and names):
             return {}
+        # Someone of the CDU who is also said to be of the CDU/CSU is not of the CSU.
+        names = [n for n in names if "/" not in n or set(n.split("/")).isdisjoint(names)]
         agrees = any(self.are_akin(party.name, name) for party in stated for name in names)
         return {"party agrees" if agrees else "party differs": 1.0}
 

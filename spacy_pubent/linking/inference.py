@@ -81,8 +81,11 @@ def _countries_of(parties: list[Actor]) -> list[str]:
 
 
 def settle_gender(person: Person, context: Context) -> None:
-    listed = person.actor.gender if person.actor else ""
-    person.gender = person.gender or listed
+    # Only words that agree overrule a list. In "die Mehrheit der Abgeordneten Scholz das
+    # Vertrauen verweigert", the article is no such word.
+    stated = {r.gender for r in person.references if r.is_addressed or not r.parts.ending}
+    if person.actor and person.actor.gender and stated - {""} != {person.gender}:
+        person.gender = person.actor.gender
     if person.gender:
         return
     votes = _votes_for_feminine(person, context)

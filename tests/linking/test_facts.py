@@ -239,6 +239,18 @@ def test_a_known_surname_is_no_misspelling_of_another(linked, text, actor):
     assert linked(text, DATE)[-1]._.pubent_actor == actor
 
 
+def test_one_doubtful_phrase_does_not_change_a_listed_gender(linked):
+    text = "[Olaf Scholz] verlor, weil die Mehrheit der [Abgeordneten Scholz] nicht traut."
+    assert {span._.pubent_gender for span in linked(text, DATE)} == {"m"}
+
+
+def test_being_of_the_union_does_not_make_both_its_parties_fit(linked):
+    text = "Der [Unions-Politiker Friedrich Merz] kam. Dann sprach der [CSU-Politiker]."
+    first, second = linked(text, DATE)
+    assert (first._.pubent_party, second._.pubent_party) == ("CDU", "CSU")
+    assert second._.pubent_actor != "Friedrich Merz"
+
+
 def test_the_encoding_of_the_context_changes_nothing(linked):
     text = "In Zürich sprach [Eva Quast] (Grüne) vor der [Polizei|AUTHORITY]."
     odd = unicodedata.normalize("NFD", text).replace("rich", "\u00adrich").replace(" (", "\u00a0(")
