@@ -259,8 +259,11 @@ def _of_the_place(
         ranking = _rank_regions(level, written.kind, country, mentions, context)
         region = context.accepted(ranking, _LEAST_FOR_A_TOWN if level == TOWN else 0) or ""
         may_be_national &= sum(chance for _, chance in ranking) < context.threshold
-    known = parser.known(written.kind, region or country) if region or may_be_national else None
-    name = f"{written.kind} {region}" if region else f"{written.kind} ({country})"
+    kind, known = context.lexicon.synonyms.get(written.kind, written.kind), None
+    if region or may_be_national:
+        where = region or country
+        known = parser.known(written.kind, where) or parser.known(kind, where)
+    name = f"{kind} {region}" if region else f"{kind} ({country})"
     return known or Actor(name, mentions[0].label, facts=Facts(country=country))
 
 

@@ -64,6 +64,7 @@ class Lexicon:
         listed = {row["name"]: row["gender"] for row in word_list("first_names", "name")}
         self.first_names = knowledge.first_names | listed
         self.spheres = {row["word"]: row["kind"] for row in word_list("spheres")}
+        self.synonyms = {row["word"]: row["usual"] for row in word_list("synonyms")}
         self.determiners = {
             row["word"]: Determiner(row["kind"], row["before_e"], row["before_en"])
             for row in word_list("determiners")

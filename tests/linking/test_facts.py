@@ -251,6 +251,13 @@ def test_being_of_the_union_does_not_make_both_its_parties_fit(linked):
     assert second._.pubent_actor != "Friedrich Merz"
 
 
+@pytest.mark.parametrize(
+    "words", ["finnische Armee", "finnische Militär", "finnischen Streitkräfte"]
+)
+def test_synonyms_of_a_body_are_one_actor(linked, words):
+    assert linked(f"Das melden [{words}|AUTHORITY].")[0]._.pubent_actor == "Armee (FI)"
+
+
 def test_the_encoding_of_the_context_changes_nothing(linked):
     text = "In Zürich sprach [Eva Quast] (Grüne) vor der [Polizei|AUTHORITY]."
     odd = unicodedata.normalize("NFD", text).replace("rich", "\u00adrich").replace(" (", "\u00a0(")
