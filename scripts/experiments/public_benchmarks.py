@@ -163,11 +163,6 @@ def tune_decoding(
     def score_with(setting: tuple[float, float]) -> float:
         balance, tagger.threshold = setting
         tagger.balance((mention for passage in train for mention in passage.mentions), balance)
-        tally = Tally()
-        for passage, found in zip(
-            dev, tagger.decode(batch, tagger.weigh(batch, logits)), strict=True
-        ):
-            tally.add(passage.mentions, found)
-        return f1(tally)
+        return f1(Tally.from_passages(dev, tagger.decode(batch, tagger.weigh(batch, logits))))
 
     return score_with(max(product(_BALANCES, _THRESHOLDS), key=score_with))

@@ -43,10 +43,8 @@ def _scores_of(nlp: Language, sets: Sets) -> dict[str, float]:
 def _score_baseline(sets: Sets, rules: Rules) -> Scores:
     labeller, scores = WeakLabeller(rules, "majority"), {}
     for name, passages in sets.items():
-        tally = Tally()
-        for passage in passages:
-            tally.add(passage.public.mentions, labeller(passage.text)[AGGREGATED])
-        scores[name] = tally.weighted().f1
+        found = (labeller(passage.text)[AGGREGATED] for passage in passages)
+        scores[name] = Tally.from_passages(passages, found).weighted().f1
     return {"baseline": scores}
 
 

@@ -34,6 +34,11 @@ class Hit(NamedTuple):
     is_first: bool = True
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the form stands uninflected in the mention, and covers all of it."""
+        return self.is_verbatim and self.coverage == 1
+
+    @property
     def is_weak(self) -> bool:
         return self.kind in (AMBIGUOUS, WORD)
 

@@ -1,12 +1,12 @@
 """Precision, recall and F1 over spans, by character offsets."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from spacy_pubent.text.mentions import Mention
+from spacy_pubent.text.mentions import Mention, Passage
 
 _RESAMPLES = 2000
 _CALIBRATION_BINS = 10
@@ -71,6 +71,16 @@ class Tally:
     """Collects the pairs of each document, and computes every score from them."""
 
     documents: dict[str, list[Alignment]] = field(default_factory=dict)
+
+    @classmethod
+    def from_passages(
+        cls, passages: Iterable[Passage], found: Iterable[Sequence[Mention]]
+    ) -> "Tally":
+        """Pair what was found in each passage with those of its labels that a model reports."""
+        tally = cls()
+        for passage, mentions in zip(passages, found, strict=True):
+            tally.add(passage.public.mentions, mentions, passage.document)
+        return tally
 
     def add(
         self, gold: Sequence[Mention], predicted: Sequence[Mention], document: str = ""

@@ -70,7 +70,7 @@ def _short_forms(wordings: Wordings, text: str) -> Iterator[tuple[Wording, Wordi
 
 def _european_group(short: BodyName, full: Actor | None) -> Actor | None:
     """The `EKR` of `PiS (EKR)`, unless the party has these letters as a name of its own."""
-    named = [hit.actor for hit in short.hits if hit.is_verbatim and hit.coverage == 1]
+    named = [hit.actor for hit in short.hits if hit.is_exact]
     groups = (actor for actor in named if actor.label == PARTY and actor.facts.country == UNION)
     return None if full in named else next(groups, None)
 
@@ -157,7 +157,7 @@ def _possible(written: BodyName, mentions: Sequence[Mention], context: Context) 
         is_of_states = written.scope.level == STATE and not written.place
         hits = [h for h in hits if h.coverage == 1 and not (h.is_weak or is_of_states)]
     if mentions[0].label == MEDIA:  # "Time" is not the "Times".
-        hits = [hit for hit in hits if hit.is_verbatim and hit.coverage == 1] or hits
+        hits = [hit for hit in hits if hit.is_exact] or hits
     if mentions[0].label == PARTY and not all(hit.is_verbatim for hit in hits):
         # A name that is only like a foreign party's needs some other sign of that country.
         shares = context.countries.shares(mentions, (hit.actor.facts.country for hit in hits))

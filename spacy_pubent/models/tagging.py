@@ -101,10 +101,7 @@ class WordTagger:
         return lambda: self.decode(batch, self.weigh(batch, logits()))
 
     def tally(self, passages: Sequence[Passage]) -> Tally:
-        tally = Tally()
-        for passage, found in zip(passages, self.find(p.text for p in passages), strict=True):
-            tally.add(passage.public.mentions, found, passage.document)
-        return tally
+        return Tally.from_passages(passages, self.find(p.text for p in passages))
 
     def decode(self, batch: Batch, probabilities: Floats) -> list[list[Mention]]:
         """The mentions to report, with their roles."""

@@ -90,10 +90,8 @@ def _calibrate(tagger: WordTagger, dev: Sequence[Passage]) -> None:
     logits = tagger.logits(batch)
 
     def error(temperature: float) -> float:
-        found, tally = tagger.decode(batch, tagger.weigh(batch, logits / temperature)), Tally()
-        for passage, mentions in zip(dev, found, strict=True):
-            tally.add(passage.public.mentions, mentions)
-        return tally.calibration_error()
+        found = tagger.decode(batch, tagger.weigh(batch, logits / temperature))
+        return Tally.from_passages(dev, found).calibration_error()
 
     tagger.temperature = min(_TEMPERATURES, key=error)
 
