@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from spacy.lang.de.stop_words import STOP_WORDS
@@ -82,7 +82,10 @@ class Cast:
         self._by_name: dict[tuple[str, ...], Person] = {}
         self._given_names: dict[str, str] | None = None
         short = []
+        surnames = {r.parts.name[-1] for r in references if is_full(r.parts.name)}
         for reference in references:
+            if self._has_two_surnames(reference.parts.name, surnames):
+                reference.parts = replace(reference.parts, name=reference.parts.name[1:])
             parts = reference.parts
             if parts.tag and (whole := self._named_by_tag(parts)):
                 self.join(reference, self._person(whole, reference, parts.tag))
@@ -103,6 +106,15 @@ class Cast:
     def join(self, reference: Reference, person: Person) -> None:
         self.person_of[reference] = person
         person.add(reference)
+
+    def _has_two_surnames(self, name: tuple[str, ...], surnames: set[str]) -> bool:
+        """Whether subject and object were found as one name: `weil Scholz Lindner entließ`."""
+        return (
+            len(name) == 2
+            and name[0] in surnames
+            and not self._context.lexicon.is_first_name(name[0])
+            and not any(match.kind == FULL for match in self._find(name, ""))
+        )
 
     def _join_apposition(self, first: Reference, second: Reference) -> None:
         named, office = (first, second) if first.parts.name else (second, first)
@@ -140,7 +152,7 @@ class Cast:
         namesakes = self._by_word.get(surname, []) if name[1:] else []
         longer = (person for person in namesakes if person.name[-len(name) :] == name)
         if person := self._by_name.get(key) or next(longer, None):
-            if len(name[-1]) < len(person.name[-1]):  # The other one was the genitive.
+            if name[-1] == without_genitive(person.name[-1]):
                 person.name = (*person.name[:-1], name[-1])
             return person
         matches = self._find(reference.parts.name, tag) if tag else self._find(name, "")

@@ -87,7 +87,9 @@ class Descriptions:
         country = description.place.country if description.place else ""
         if country not in ("", UNION, person.country) and person.country:
             return False
-        stated = [party for party in description.parties if party.facts.country != UNION]
+        # "Der Republikaner" is no Democrat, but says nothing about a party in another country.
+        likely = [p for p in description.likely_parties if p.facts.country == person.country]
+        stated = [party for party in description.parties or likely if party.facts.country != UNION]
         return "party differs" not in self._party_agreement(stated, person, self._context.date)
 
     def _party_agreement(self, stated: list[Actor], person: Person, date: str) -> Features:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from spacy.lang.de.stop_words import STOP_WORDS
+
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.body_index import WORD, BodyIndex
 from spacy_pubent.linking.lexicon import EITHER, PLURAL, SINGULAR, Lexicon, OfficeWord
@@ -87,10 +89,7 @@ class MentionParser:
         ]
         parts = Parts()
         start = self._start_of_name(words)
-        name = [word for word in words[start:] if word not in self._lexicon.vocabulary.titles]
-        if name[1:] and not self._lexicon.is_first_name(name[0]) and name[0].istitle():
-            name[0] = self._recased(name[0])  # "Von der Leyen" has no first name.
-        parts.name = tuple(name)
+        parts.name = self._name(words[start:])
         self._read_offices(words[:start], parts)
         if len(parts.name) == 1 and re.fullmatch(r"([A-ZÄÖÜ][a-zäöüß]{2,}){2}", parts.name[0]):
             parts.name = tuple(_TAG_PART.findall(parts.name[0]))
@@ -102,6 +101,15 @@ class MentionParser:
         """The well-known parties that have this whole name, or also this nickname."""
         hits = self._bodies.find_whole(name, PARTY)
         return [h.actor for h in hits if h.actor.prominent and (with_words or h.kind != WORD)]
+
+    def _name(self, words: list[str]) -> tuple[str, ...]:
+        """Without titles, and without a word after it that the recogniser took in: `Petro nur`."""
+        name = [word for word in words if word not in self._lexicon.vocabulary.titles]
+        while name[1:] and (name[-1] in STOP_WORDS or any(map(str.isdigit, name[-1]))):
+            name.pop()
+        if name[1:] and not self._lexicon.is_first_name(name[0]) and name[0].istitle():
+            name[0] = self._recased(name[0])  # "Von der Leyen" has no first name.
+        return tuple(name)
 
     def _recased(self, word: str) -> str:
         is_particle = word.lower() in self._lexicon.vocabulary.particles

@@ -1,6 +1,7 @@
 """Which actor of the knowledge base a named person is, if any."""
 
 from math import exp, log, log1p
+from statistics import mode
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.name_index import without_genitive
@@ -161,6 +162,9 @@ def _common_name(person: Person, context: Context) -> str:
         given = given[1:]  # The first word is an office that no list has.
         if not is_full((*given, surname)):
             return ""
+    # Of `Kloeppel` and `klöppel`, the spelling that the text uses most.
+    written = (r.parts.name[-1] for r in person.references if r.parts.name)
+    surname = mode([word for word in written if loose(word) == loose(surname)] or [surname])
     stem = without_genitive(surname)
     if "'" in surname[-2:] or any(stem in r.parts.name for r in person.references):
         surname = stem

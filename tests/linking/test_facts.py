@@ -38,6 +38,8 @@ def facts(span):
         ("[Quast, Eva|JOURNALIST] | 3. Mai", ("Eva Quast", None, "f", "DE")),
         ("Unser [Paris-Korrespondent Jan Quast|JOURNALIST]", ("Jan Quast", None, "m", None)),
         ("Die [georgische Reporterin Eva Quast|JOURNALIST]", ("Eva Quast", None, "f", "GE")),
+        ("Für [Kolumbiens Staatschef Petro nur] kurz", ("Gustavo Petro", None, "m", "CO")),
+        ("[Bürgermeisterin Eva Quast B27] kommt aus Ulm", ("Eva Quast", None, "f", "DE")),
         ("[MERZ] GREIFT AN", ("Friedrich Merz", "CDU", "m", "DE")),
     ],
 )
@@ -53,6 +55,10 @@ def test_facts_that_the_text_gives(linked, text, expected):
         ("[Eva Quast] traf [Trump]. Die [Justizministerin] schwieg.", "Eva Quast"),
         ("[Trump] traf am Montag die [Richtlinienministerin].", None),
         ("[Eva Quast], [Vorsitzende] des Ausschusses, schwieg.", "Eva Quast"),
+        ("[Trump] traf [Joe Biden]. Der [republikanische Politiker] schwieg.", "Donald Trump"),
+        ("[Olaf Scholz] und [Eva Quast] stritten, bis [Scholz Quast] entließ.", "Eva Quast"),
+        ("[Jan Möller] kam. [Jan Moeller] ging, und [Moeller] schwieg.", "Jan Moeller"),
+        ("[Jan Moeller] kam. [Jan Möller] ging, und [Möller] schwieg.", "Jan Möller"),
         ("[Biden] begnadigte seinen Bruder [Francis Biden]. Dann ging [Biden].", "Joe Biden"),
     ],
 )
