@@ -12,6 +12,11 @@ _NO_PARTY = (INDEPENDENT, "independent", "parteilos", "parteifrei", "keine")
 _WITH_COUNTRY = re.compile(r"(.+?) ?\(([A-Za-z]{2})\)")
 
 
+def is_part_of(party: str, union: str) -> bool:
+    """Whether the party is the other one, or belongs to it as the `CSU` does to the `CDU/CSU`."""
+    return party == union or party in union.split("/")
+
+
 class KnownParties:
     """Tells which known party a list means by `B90/GRÜNE` or `Fraktion der Freien ...`."""
 

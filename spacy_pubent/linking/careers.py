@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.facts import Term
+from spacy_pubent.actors.parties import is_part_of
 from spacy_pubent.linking.mention_parser import Office, Parts
 from spacy_pubent.linking.places import NATION, TOWN, Place
 from spacy_pubent.linking.ranker import Features
@@ -123,13 +124,13 @@ class Careers:
     def are_akin(self, party: str, other: str) -> bool:
         """Whether both are one party, one became the other, or one is part of `CDU/CSU`."""
         party, other = self.became(party), self.became(other)
-        return party == other or party in other.split("/") or other in party.split("/")
+        return is_part_of(party, other) or is_part_of(other, party)
 
     def party_agreement(self, stated: Collection[Actor], names: Collection[str]) -> Features:
         if not (stated and names):
             return {}
         # Someone of the CDU who is also said to be of the CDU/CSU is not of the CSU.
-        names = [n for n in names if "/" not in n or set(n.split("/")).isdisjoint(names)]
+        names = [n for n in names if not any(part != n and is_part_of(part, n) for part in names)]
         agrees = any(self.are_akin(party.name, name) for party in stated for name in names)
         return {"party agrees" if agrees else "party differs": 1.0}
 

@@ -11,6 +11,7 @@ from spacy.lang.de.stop_words import STOP_WORDS
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.actors.person_index import FULL, HANDLE, NameMatch, similarity, surname_keys
+from spacy_pubent.actors.spheres import RELATIVE, spheres
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.mention_parser import FEMININE_NOUN, Office, Parts
 from spacy_pubent.linking.neighbours import Reference, is_apposed
@@ -203,7 +204,7 @@ class Cast:
 
     def _is_relative(self, position: int) -> bool:
         before = self._context.words_before(position)[0].rstrip(",")
-        return self._context.lexicon.spheres.get(before) == "relative"
+        return spheres().get(before) == RELATIVE
 
     def _misspelt(self, surname: str) -> list[Person]:
         """Those whose surname this may be with a slip. A well-known person's own is none."""
@@ -237,6 +238,6 @@ class Cast:
             for match in _CAPITALISED_PAIR.finditer(self._context.text):
                 if lexicon.is_first_name(match[1]) and match[1].lower() not in STOP_WORDS:
                     before = self._context.words_before(match.start())[0].rstrip(",")
-                    if before not in lexicon.spheres:
+                    if before not in spheres():
                         self._given_names.setdefault(match[2], match[1])
         return self._given_names.get(surname, "")

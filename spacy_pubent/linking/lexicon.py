@@ -15,7 +15,7 @@ from spacy_pubent.text.spelling import fold
 SINGULAR, PLURAL, EITHER = "singular", "plural", "either"
 NATION_OR_STATE = "either"
 """The level of what both have, such as ministries."""
-_OF_THE_STARTER = ("places", "first_names", "spheres")
+_OF_THE_STARTER = ("places", "first_names")
 _REMEMBERED = 100_000
 _FILLER = "-"
 _SHORTEST_HEAD = 4
@@ -63,7 +63,6 @@ class Lexicon:
         self.places = Places(word_list("places", "name"))
         listed = {row["name"]: row["gender"] for row in word_list("first_names", "name")}
         self.first_names = knowledge.first_names | listed
-        self.spheres = {row["word"]: row["kind"] for row in word_list("spheres")}
         self.synonyms = {row["word"]: row["usual"] for row in word_list("synonyms")}
         self.determiners = {
             row["word"]: Determiner(row["kind"], row["before_e"], row["before_en"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from spacy_pubent.actors.actor import Actor
+from spacy_pubent.actors.parties import is_part_of
 from spacy_pubent.linking.clues import Clue, Clues
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.coreference import Person
@@ -43,7 +44,7 @@ class Memberships:
         listed = context.careers.party_at(person.actor, context.date) if person.actor else ""
         stated = self._fitting(person.parties, person.country, left)
         if listed and not self._is_among(listed, left):
-            return stated if stated and listed not in stated.split("/") else listed
+            return stated if stated and not is_part_of(listed, stated) else listed
         if stated or person.label != POLITICIAN:
             return stated
         left |= {party.name for r in person.references for party in r.former_parties}

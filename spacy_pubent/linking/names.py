@@ -6,6 +6,7 @@ from statistics import mode
 from spacy_pubent.actors.actor import Actor
 from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.actors.person_index import FULL, HANDLE, STRAY, SURNAME, NameMatch
+from spacy_pubent.actors.spheres import OF_SPORT_OR_CULTURE, TOPIC, spheres
 from spacy_pubent.linking.context import Context
 from spacy_pubent.linking.coreference import Person, is_full
 from spacy_pubent.linking.mention_parser import POLITICIAN_ROLE
@@ -20,7 +21,6 @@ _FAMOUS = 3.0
 _NEAR = 200
 _COMMON, _OUTSTANDING = 5, 0.7
 _ARTICLES = ("der", "die", "den", "des", "dem", "ein", "eine")
-_OF_SPORT_OR_CULTURE = "calling in sport or culture"
 _NO_FIT = ("office fit 0", "no office listed")
 _SUPPORT = ("office fit 2", "in that office", "party agrees", "contemporaries", "about")
 
@@ -57,11 +57,11 @@ def is_of_another_sphere(person: Person, context: Context) -> bool:
     """Whether this is a namesake, after `Stürmer` or among the words of sport or culture."""
     if person.offices or person.parties or person.label != POLITICIAN or not person.matches:
         return False
-    start, spheres = min(mention.start for mention in person.mentions), context.lexicon.spheres
-    if spheres.get(context.words_before(start)[0].rpartition("-")[2]) == _OF_SPORT_OR_CULTURE:
+    start = min(mention.start for mention in person.mentions)
+    if spheres().get(context.words_before(start)[0].rpartition("-")[2]) == OF_SPORT_OR_CULTURE:
         return True
     near = plain_words(context.text[max(0, start - _NEAR) : start + _NEAR])
-    topics = sum(spheres[word] in ("topic", _OF_SPORT_OR_CULTURE) for word in near & spheres.keys())
+    topics = sum(spheres().get(word) in (TOPIC, OF_SPORT_OR_CULTURE) for word in near)
     is_known = any(
         match.kind == FULL
         and match.actor.prominent

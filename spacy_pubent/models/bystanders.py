@@ -2,26 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 from spacy_pubent.actors.name_index import without_genitive
 from spacy_pubent.actors.rules import Rules
-from spacy_pubent.files.tables import read_table
-from spacy_pubent.locations import STARTER
+from spacy_pubent.actors.spheres import RELATIVE, TOPIC, spheres
 from spacy_pubent.models.batches import Batch
 from spacy_pubent.text.mentions import AUTHORITY, PARTY, POLITICIAN, Mention
 from spacy_pubent.text.words import PARAGRAPH
 
 _REACH = 12
 """Within so many words after a name, a party or an office may be that person's."""
-
-
-@cache
-def _introductions() -> dict[str, str]:
-    """The nouns that introduce someone as a `relative`, or by a calling outside politics."""
-    rows = (row for _, row in read_table(STARTER / "spheres.csv", "word"))
-    return {row["word"]: row["kind"] for row in rows if row["kind"] != "topic"}
 
 
 def without_bystanders(batch: Batch, mentions: list[Mention], rules: Rules) -> list[Mention]:
@@ -35,7 +26,7 @@ def without_bystanders(batch: Batch, mentions: list[Mention], rules: Rules) -> l
             for m in of_text
             if m.label == POLITICIAN
             and gaps[m.start] != PARAGRAPH
-            and forms[m.start - 1] in _introductions()
+            and spheres().get(forms[m.start - 1], TOPIC) != TOPIC
         ]:
             dropped.update(_of_bystanders(introduced, of_text, forms, rules))
     return [mention for mention in mentions if mention not in dropped] if dropped else mentions
@@ -60,7 +51,7 @@ def _of_bystanders(
     has_politics = political or len(by_surname) > 1 or any(m.label == AUTHORITY for m in mentions)
 
     def is_private(mention: Mention) -> bool:
-        is_relative = _introductions()[forms[mention.start - 1]] == "relative"
+        is_relative = spheres()[forms[mention.start - 1]] == RELATIVE
         is_listed = rules.index.longest_at(forms[mention.start : mention.end], 0)
         if is_listed and (has_politics or is_relative):
             return False  # "ihr Ehemann Bill Clinton", or a boxer who has become a mayor

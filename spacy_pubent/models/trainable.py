@@ -10,6 +10,7 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Model, Optimizer, get_torch_default_device
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.models.encoder import Files, encoder_of
 from spacy_pubent.models.network import Tagger
 from spacy_pubent.models.optimizer import MixedAdam
@@ -51,7 +52,10 @@ class TaggerShim(HFShim):
                 config.pubent = sizes
                 return Tagger.from_pretrained(name, config)
 
-        objects = huggingface_from_pretrained(self.name, {}, {}, model_cls=SizedTagger)
+        try:
+            objects = huggingface_from_pretrained(self.name, {}, {}, model_cls=SizedTagger)
+        except (OSError, ValueError) as error:
+            raise PubentError(f"The encoder {self.name} cannot be loaded: {error}") from error
         self.adopt(objects)
         return PieceTokenizer.of(objects.tokenizer)
 

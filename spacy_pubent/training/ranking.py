@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from spacy_pubent.actors.actor import Actor, without_qualifier
 from spacy_pubent.actors.knowledge import Knowledge
 from spacy_pubent.actors.merging import with_ids
+from spacy_pubent.actors.parties import is_part_of
 from spacy_pubent.evaluation.rows import has_facts, is_same_name
 from spacy_pubent.linking import ranker as questions
 from spacy_pubent.linking.context import PairScorer
@@ -67,7 +68,7 @@ def is_meant(actor: Actor, mention: Mention) -> bool:
             words[-1] in labelled[1:] and fuzz.ratio(words[0], labelled[0]) >= _ALIKE
             for words in forms
         )
-    if mention.party and mention.party not in actor.name.split("/"):
+    if mention.party and not is_part_of(mention.party, actor.name):
         return False
     return mention.country == actor.facts.country != ""
 

@@ -3,6 +3,7 @@
 import pytest
 from spacy.training import Example
 
+from spacy_pubent.errors import PubentError
 from spacy_pubent.text.mentions import Mention, Passage
 from spacy_pubent.training.examples import to_example
 from spacy_pubent.training.fitting import untrained
@@ -32,3 +33,9 @@ def test_a_reference_without_annotation_teaches_nothing(nlp):
 def test_label_data_initialises_another_recogniser(nlp, tiny_encoder):
     labels = nlp.get_pipe("pubent").label_data
     assert untrained(str(tiny_encoder), labels).get_pipe("pubent").labels == ("PARTY",)
+
+
+def test_a_folder_that_is_no_encoder_is_refused_by_name(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(PubentError, match=f"{tmp_path.name} cannot be loaded"):
+        untrained(str(tmp_path), ["PARTY"])
