@@ -61,7 +61,8 @@ def is_of_another_sphere(person: Person, context: Context) -> bool:
     if spheres().get(context.words_before(start)[0].rpartition("-")[2]) == OF_SPORT_OR_CULTURE:
         return True
     near = plain_words(context.text[max(0, start - _NEAR) : start + _NEAR])
-    topics = sum(spheres().get(word) in (TOPIC, OF_SPORT_OR_CULTURE) for word in near)
+    listed = near & spheres().keys()
+    topics = sum(spheres()[word] in (TOPIC, OF_SPORT_OR_CULTURE) for word in listed)
     is_known = any(
         match.kind == FULL
         and match.actor.prominent
