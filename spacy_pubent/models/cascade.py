@@ -15,13 +15,17 @@ _LEAST_GERMAN = 0.2
 """German stop words make up about half of a German text, and under a tenth of an English one."""
 
 
+def is_german(words: Words) -> bool:
+    spelt = [form.lower() for form in words.forms if form.isalpha()]
+    return sum(map(STOP_WORDS.__contains__, spelt)) >= _LEAST_GERMAN * len(spelt)
+
+
 def doubtful_words(words: Words, probabilities: Floats, scheme: Scheme, doubt: float) -> list[int]:
     """The positions of all words of the sentences in which some word's doubt reaches `doubt`.
 
     The fast model knows only German, and is sure of nonsense in any other language.
     """
-    spelt = [form.lower() for form in words.forms if form.isalpha()]
-    if sum(map(STOP_WORDS.__contains__, spelt)) < _LEAST_GERMAN * len(spelt):
+    if not is_german(words):
         return list(range(len(words)))
     reported = probabilities[:, 1 : count_tags(scheme.labels)]
     inside = reported.sum(axis=1)

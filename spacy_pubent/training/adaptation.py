@@ -12,11 +12,13 @@ from spacy.util import fix_random_seed, minibatch
 from spacy_pubent.errors import PubentError
 from spacy_pubent.files.catalogue import shipped
 from spacy_pubent.labels.jsonl import read_labels
+from spacy_pubent.models.cascade import is_german
 from spacy_pubent.models.student import Student
 from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
+from spacy_pubent.text.words import split_words
 from spacy_pubent.training.distillation.student_training import train_student
 from spacy_pubent.training.export import serve, to_served, to_trainable
 from spacy_pubent.training.fitting import Schedule, fit
@@ -29,6 +31,7 @@ _WORDS_PER_PASSAGE = 50
 _GERMAN_PER_WORD = 0.6
 _CHECKED_PASSAGES = 30
 _MOST_LOSS = 0.2
+_MOST_GERMAN = 0.1
 
 
 def _german_sample() -> list[Passage]:
@@ -40,14 +43,21 @@ def _word_count(passages: Sequence[Passage]) -> int:
     return sum(len(passage.text.split()) for passage in passages)
 
 
+def _is_foreign(passages: Sequence[Passage]) -> bool:
+    """Whether a cascade would pass nearly all of these words straight to its large model."""
+    german = [passage for passage in passages if is_german(split_words(passage.text))]
+    return _word_count(german) < _MOST_GERMAN * _word_count(passages)
+
+
 def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: int = 0) -> Language:
     """Fine-tune the recogniser of the pipeline `model`, and return that pipeline ready to serve.
 
-    Each epoch mixes the new passages with German ones from the sample, others each time.
+    Each epoch mixes the new passages with German ones from the sample, others each time. A cascade
+    stays only for another language, since in German its first model would answer as before.
     """
     nlp = load_pipeline(model, own_tokenizer=True)
     tagger, random = tagger_of(nlp), Random(seed)
-    tagger.screener = None  # It would answer as before.
+    screener, tagger.screener = tagger.screener, None
     if not (labels := set(labels_in(labelled))):
         raise PubentError("The labelled passages have no mention. Label some that do.")
     tagger.check_labels(labels)
@@ -76,6 +86,8 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
             f"On what it was trained on, F1 fell from {before:.2f} to {after:.2f}, so the model is "
             "not saved. Check that the labels agree with each other and with the guidelines."
         )
+    if _is_foreign(labelled):
+        tagger_of(nlp).screener = screener
     if "pubent_linker" not in nlp.pipe_factories.values():
         nlp.add_pipe("pubent_linker")
     nlp.meta.pop("performance", None)

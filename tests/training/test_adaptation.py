@@ -45,6 +45,15 @@ def test_a_transformer_comes_back_served_and_changed(served, served_path, traine
         assert tagger.find(["Olaf Scholz (SPD)"]) != tagger_of(served).find(["Olaf Scholz (SPD)"])
 
 
+@pytest.mark.parametrize(("german", "stays"), [(0, True), (8, False)])
+def test_a_cascade_stays_only_for_another_language(served_path, tmp_path, sample, german, stays):
+    nlp = spacy.load(served_path)
+    tagger_of(nlp).screener = tagger_of(spacy.load(served_path))
+    nlp.to_disk(tmp_path / "cascade")
+    adapt(str(tmp_path / "cascade"), LABELLED + sample[:german], epochs=1).to_disk(tmp_path / "new")
+    assert (tagger_of(spacy.load(tmp_path / "new")).screener is not None) == stays
+
+
 def test_an_unknown_class_is_named():
     with pytest.raises(PubentError, match="has not learnt NGO"):
         adapt("compact", [Passage("Attac", (Mention(0, 5, "NGO"),))])
