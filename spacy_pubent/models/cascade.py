@@ -16,17 +16,13 @@ _LEAST_GERMAN = 0.2
 
 
 def is_german(words: Words) -> bool:
+    """The fast model knows only German, and is sure of nonsense in any other language."""
     spelt = [form.lower() for form in words.forms if form.isalpha()]
     return sum(map(STOP_WORDS.__contains__, spelt)) >= _LEAST_GERMAN * len(spelt)
 
 
 def doubtful_words(words: Words, probabilities: Floats, scheme: Scheme, doubt: float) -> list[int]:
-    """The positions of all words of the sentences in which some word's doubt reaches `doubt`.
-
-    The fast model knows only German, and is sure of nonsense in any other language.
-    """
-    if not is_german(words):
-        return list(range(len(words)))
+    """The positions of all words of the sentences in which some word's doubt reaches `doubt`."""
     reported = probabilities[:, 1 : count_tags(scheme.labels)]
     inside = reported.sum(axis=1)
     doubts = 1 - np.maximum(reported.max(axis=1), 1 - inside)

@@ -18,7 +18,7 @@ from spacy_pubent.models import decoding
 from spacy_pubent.models.batches import Batch, groups_of
 from spacy_pubent.models.bystanders import without_bystanders
 from spacy_pubent.models.capitals import without_shouting
-from spacy_pubent.models.cascade import doubtful_words
+from spacy_pubent.models.cascade import doubtful_words, is_german
 from spacy_pubent.models.encoder import Encoder, Files, encoder_of, under_prefix, with_prefix
 from spacy_pubent.models.hints import GAP, hints_for
 from spacy_pubent.models.people import decide_per_person
@@ -125,16 +125,20 @@ class WordTagger:
         screener = self.screener
         logits = screener.logits(batch) / screener.temperature
         first = batch.rows_by_text(screener.weigh(batch, logits))
+        german = list(map(is_german, batch.texts))
         chosen = [
             doubtful_words(words, rows, self.scheme, self.cascade)
-            for words, rows in zip(batch.texts, first, strict=True)
+            if has_a_say
+            else list(range(len(words)))
+            for words, rows, has_a_say in zip(batch.texts, first, german, strict=True)
         ]
+        shares = _SHARE_OF_SCREENER * np.repeat(german, list(map(len, chosen)))[:, None]
         rows = [edge + n for edge, some in zip(batch.edges, chosen, strict=False) for n in some]
         of_chosen = self._start_logits(batch, chosen)
 
         def combined() -> Floats:
             second = of_chosen()[rows] / self.temperature
-            logits[rows] = second + _SHARE_OF_SCREENER * (logits[rows] - second)
+            logits[rows] = second + shares * (logits[rows] - second)
             return logits
 
         return combined

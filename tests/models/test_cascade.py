@@ -1,7 +1,9 @@
 import pytest
 
+from spacy_pubent.models.batches import Batch
 from spacy_pubent.models.tagging import served_tagger
 from spacy_pubent.pipeline.loading import load_tagger
+from spacy_pubent.text.words import split_words
 
 SURE = "Der Bundestag hat am Montag über das Gesetz und den Haushalt beraten."
 DOUBTFUL = "Das sagte dann auch der Vorsitzende Quastberg."
@@ -39,9 +41,18 @@ def test_the_large_model_gets_doubtful_sentences_and_other_languages(
     assert words_read(cascade, text, monkeypatch) == words
 
 
+@pytest.mark.parametrize(("text", "is_alone"), [(ENGLISH, True), (DOUBTFUL, False)])
+def test_the_first_model_has_no_say_in_another_language(cascade, text, is_alone):
+    cascade.screener.temperature = 5.0
+    batch = Batch([split_words(text)])
+    alone = load_tagger("compact").probabilities(batch)
+    assert (cascade.probabilities(batch) == pytest.approx(alone, abs=1e-6)) == is_alone
+
+
 def test_it_is_stored_whole_and_texts_do_not_affect_each_other(cascade, sample):
     texts = ["", *(passage.text for passage in sample[:6]), ENGLISH]
     opened = served_tagger(cascade.to_files(), cascade.window)
     opened.cascade = cascade.cascade
     assert opened.screener is not None
+    assert opened.find([]) == []
     assert opened.find(texts) == [cascade.find([text])[0] for text in texts]
