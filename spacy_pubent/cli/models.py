@@ -72,7 +72,9 @@ def adapt(
     labels: Labels,
     output: NewFolder,
     model: Model = "compact",
-    epochs: Annotated[int, Option(min=1, help="Passes over your labels.")] = 8,
+    epochs: Annotated[
+        int | None, Option(min=1, help="Passes over your labels.  [default: 3; compact: 8]")
+    ] = None,
     assets: Assets = Path("assets"),
     seed: Seed = 0,
     gpu_id: GpuId = -1,

@@ -13,8 +13,8 @@ from spacy_pubent.errors import PubentError
 from spacy_pubent.files.catalogue import shipped
 from spacy_pubent.labels.jsonl import read_labels
 from spacy_pubent.models.cascade import is_german
+from spacy_pubent.models.restoring import Network
 from spacy_pubent.models.student import Student
-from spacy_pubent.models.tagging import WordTagger
 from spacy_pubent.pipeline.loading import load_pipeline
 from spacy_pubent.pipeline.recognizer import tagger_of
 from spacy_pubent.text.mentions import Passage, labels_in
@@ -24,7 +24,7 @@ from spacy_pubent.training.export import serve, to_served, to_trainable
 from spacy_pubent.training.fitting import Schedule, fit
 from spacy_pubent.training.sampling import cut_passages
 
-EPOCHS = 8
+_EPOCHS, _EPOCHS_OF_COMPACT = 3, 8
 _RATE, _RATE_OF_COMPACT = 7e-5, 4e-4
 _BATCH_WORDS = 350
 _WORDS_PER_PASSAGE = 50
@@ -49,7 +49,9 @@ def _is_foreign(passages: Sequence[Passage]) -> bool:
     return _word_count(german) < _MOST_GERMAN * _word_count(passages)
 
 
-def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: int = 0) -> Language:
+def adapt(
+    model: str, labelled: Sequence[Passage], epochs: int | None = None, seed: int = 0
+) -> Language:
     """Fine-tune the recogniser of the pipeline `model`, and return that pipeline ready to serve.
 
     Each epoch mixes the new passages with German ones from the sample, others each time. A cascade
@@ -71,6 +73,8 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
     count = ceil(
         _word_count(new_passages) * _GERMAN_PER_WORD * len(parts) / max(_word_count(parts), 1)
     )
+    network = tagger.encoder.network()
+    epochs = epochs or (_EPOCHS_OF_COMPACT if isinstance(network, Student) else _EPOCHS)
     mixed = [[*new_passages, *(next(supply) for _ in range(count))] for _ in range(epochs)]
     passages = [p for epoch in mixed for p in random.sample(epoch, len(epoch))]
     typical = random.sample(passages, min(len(passages), _CHECKED_PASSAGES))
@@ -80,7 +84,7 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
         fit(nlp, passages, Schedule(1, _RATE, _BATCH_WORDS, seed=seed))
         nlp = to_served(nlp, typical, calibrate=False)
     else:
-        _tune_served(nlp, tagger, passages, typical, seed)
+        _tune_served(nlp, network, passages, typical, seed)
     if (after := tagger_of(nlp).tally(typical).micro().f1) < before - _MOST_LOSS:
         raise PubentError(
             f"On what it was trained on, F1 fell from {before:.2f} to {after:.2f}, so the model is "
@@ -98,14 +102,10 @@ def adapt(model: str, labelled: Sequence[Passage], epochs: int = EPOCHS, seed: i
 
 
 def _tune_served(
-    nlp: Language,
-    tagger: WordTagger,
-    passages: list[Passage],
-    typical: list[Passage],
-    seed: int,
+    nlp: Language, network: Network, passages: list[Passage], typical: list[Passage], seed: int
 ) -> None:
-    """Restore an exported encoder in torch, train it, and export it again in place."""
-    network = tagger.encoder.network()
+    """Train the torch network of an exported encoder, and export it again in place."""
+    tagger = tagger_of(nlp)
     if isinstance(network, Student):
         batches = list(minibatch(passages, 8))
         rates = _RATE_OF_COMPACT, 10 * _RATE_OF_COMPACT
